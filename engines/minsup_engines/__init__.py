@@ -1,0 +1,1 @@
+"""The mining algorithms: arrays and an integer count in, arrays out."""

@@ -1,0 +1,3 @@
+from minsup.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""From transactions and a request to frequent itemsets."""

@@ -1,0 +1,128 @@
+"""Frequent itemsets with their labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pyarrow as pa
+
+from minsup.model.errors import LimitError
+from minsup.model.limits import format_size, memory_limit_bytes
+from minsup.model.text import counted
+from minsup.model.transactions import Transactions
+from minsup_engines.budget import Budget
+from minsup_engines.compiled import Array
+from minsup_engines.itemsets import Itemsets, ItemsetStore
+from minsup_engines.job import Level
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Kind = Literal["all", "closed", "maximal"]
+
+BATCH_ITEMS = 1 << 18
+# Generous sizes of one itemset and of each of its items, in a frame and in a dict.
+_FRAME_BYTES = (24, 4)
+_DICT_BYTES = (320, 70)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FrequentItemsets:
+    store: ItemsetStore
+    labels: list[Any]  # the label of each rank in `store`
+    n_transactions: int
+    min_count: int
+    engine: str
+    kind: Kind = "all"
+    # Whether every subset of every itemset is here too. Rules count from `data` otherwise.
+    has_all_subsets: bool = True
+    data: Transactions | None = None  # None if the file was streamed
+    level_stats: list[Level] = field(default_factory=list)
+    phases: dict[str, float] = field(default_factory=dict)  # seconds
+    details: dict[str, int | str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return sum(self.store.per_size)
+
+    def __iter__(self) -> Iterator[tuple[frozenset[Any], int]]:
+        """Each itemset with its count, without holding them all."""
+        labels = np.fromiter(self.labels, object, len(self.labels))
+        for items, counts in self.store.batches(BATCH_ITEMS):
+            yield from zip(map(frozenset, labels[items].tolist()), counts.tolist(), strict=True)
+
+    def __repr__(self) -> str:
+        kind = "frequent" if self.kind == "all" else self.kind
+        summary = f"{counted(len(self), f'{kind} itemset')} at count {self.min_count:,}"
+        return " ".join([f"<{summary} of {self.n_transactions:,}>", *self.notes])
+
+    @property
+    def levels(self) -> "pd.DataFrame":
+        """By itemset size: k, generated, candidates, frequent."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.level_stats, columns=list(Level._fields), dtype="Int64")
+        return frame.astype({"k": "int64", "frequent": "int64"})
+
+    @cached_property
+    def label_array(self) -> pa.Array:
+        """The labels in Arrow. A column has one type, so labels of mixed types become text."""
+        if len({type(label) for label in self.labels}) == 1:
+            try:
+                array = pa.array(self.labels)
+                if not pa.types.is_nested(array.type):
+                    return array
+            except (pa.ArrowException, OverflowError):
+                pass
+        return pa.array([str(label) for label in self.labels], pa.string())
+
+    def in_memory(self) -> Itemsets:
+        self._require(*_FRAME_BYTES)
+        return self.store.load(Budget(memory_limit_bytes(None)))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Columns itemset (an Arrow list of labels), count and support."""
+        import pandas as pd
+
+        itemsets = self.in_memory()
+        lists = label_lists(_offsets(itemsets), itemsets.items, self.label_array)
+        columns = {
+            "itemset": pd.arrays.ArrowExtensionArray(lists),
+            # A copy, so that editing the frame leaves the result as it is.
+            "count": itemsets.counts.copy(),
+            "support": itemsets.counts / self.n_transactions,
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    def to_dict(self) -> dict[frozenset[Any], int]:
+        self._require(*_DICT_BYTES)
+        return dict(iter(self))
+
+    def _require(self, per_itemset: int, per_item: int) -> None:
+        sizes = enumerate(self.store.per_size, 1)
+        needed = sum(n * (per_itemset + k * per_item) for k, n in sizes)
+        if needed > BATCH_ITEMS and needed > memory_limit_bytes(None):
+            raise LimitError(
+                f"{len(self):,} itemsets would take about {format_size(needed)} in this form, "
+                "over half of the free memory. Loop over the result, or write it to a file."
+            )
+
+
+def label_lists(offsets: Array, ranks: Array, labels: pa.Array) -> pa.Array:
+    """An Arrow column of lists of labels. It points at `ranks` and copies no label."""
+    values = pa.DictionaryArray.from_arrays(ranks, labels, safe=False)
+    lists = pa.ListArray if offsets.dtype == np.int32 else pa.LargeListArray
+    return lists.from_arrays(offsets, values)
+
+
+def _offsets(itemsets: Itemsets) -> Array:
+    offsets = np.empty(len(itemsets.counts) + 1, np.int32 if len(itemsets.items) < 2**31 else int)
+    row = cell = 0
+    for k, n in enumerate(itemsets.per_size, 1):
+        offsets[row : row + n] = np.arange(cell, cell + k * n, k, dtype=offsets.dtype)
+        row += n
+        cell += k * n
+    offsets[row] = cell
+    return offsets

@@ -1,0 +1,58 @@
+"""Users' text stays text: one escape for each place where it is shown."""
+
+import html
+import re
+from collections.abc import Iterable
+
+_MARKDOWN = re.compile(r"[!-/:-@\[-`{-~]")
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{character: "{" + character + "}" for character in "[]*"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "\n": " ",
+}
+# What a spreadsheet would run as a formula. A plain signed number is no formula.
+FORMULA_START = r"^[=+\-@\t\r]"
+PLAIN_NUMBER = r"^[+-]?\d+(\.\d+)?$"
+
+
+def markdown(text: object) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(str(text).splitlines()))
+
+
+def plotly(text: object) -> str:
+    """Plotly reads tags, `$maths$` and, in hover templates, `%{fields}`."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def latex(text: object) -> str:
+    return str(text).translate(str.maketrans(_LATEX))
+
+
+def spreadsheet(text: object) -> str:
+    """A cell that a spreadsheet shows instead of running: formulas get a leading apostrophe."""
+    cell = str(text)
+    is_formula = re.match(FORMULA_START, cell) and not re.match(PLAIN_NUMBER, cell)
+    return "'" + cell if is_formula else cell
+
+
+def quoted(label: object, separator: str = ",") -> str:
+    """The label, in CSV's quotes if it could otherwise be taken for several."""
+    text = str(label)
+    if not text or any(character in text for character in (separator, '"', "\n", "\r")):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def itemset(labels: Iterable[object]) -> str:
+    return ", ".join(map(quoted, labels))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,107 @@
+"""A dataset in memory: a sparse matrix of transactions by items, with labels."""
+
+import hashlib
+import numbers
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from minsup.model.errors import InputError
+from minsup_engines.compiled import Array
+from minsup_engines.prepare import Baskets, count_items
+
+_DIGITS = re.compile(r"[0-9]+")
+
+
+def label_order(label: Hashable) -> tuple[int, Any, str]:
+    """Sort key: numbers by value, then text with its digits by value ("I2" before "I10")."""
+    if not isinstance(label, str) and isinstance(label, numbers.Real):
+        return 0, label, ""
+    text = str(label)
+    return 1, _DIGITS.sub(lambda digits: digits[0].rjust(20, "0"), text), text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Transactions:
+    """Transaction `t` holds `items[code]` for each code in `codes[offsets[t] : offsets[t + 1]]`.
+
+    `items` is sorted by `label_order`, and no transaction holds a code twice.
+    """
+
+    offsets: Array  # int64
+    codes: Array  # int32
+    items: list[Any]
+    name: str = "data"
+    notes: tuple[str, ...] = ()  # what was inferred, skipped or merged while reading
+    synthetic: bool = False
+    reading: dict[str, Any] = field(default_factory=dict)  # the `load` options that read it so
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        for start, end in pairwise(self.offsets.tolist()):
+            yield [self.items[code] for code in self.codes[start:end].tolist()]
+
+    def __repr__(self) -> str:
+        return f"<{self.title}: {len(self):,} transactions, {len(self.items):,} items>"
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} (synthetic)" if self.synthetic else self.name
+
+    @property
+    def baskets(self) -> Baskets:
+        return Baskets(self.offsets, self.codes, len(self.items))
+
+    @cached_property
+    def item_counts(self) -> Array:
+        counts = np.zeros(len(self.items), np.int64)
+        count_items(self.codes, counts)
+        return counts
+
+    @cached_property
+    def checksum(self) -> str:
+        digest = hashlib.sha256(repr(self.items).encode())
+        digest.update(self.offsets.data)
+        digest.update(self.codes.data)
+        return digest.hexdigest()
+
+    def codes_of(self, labels: Iterable[Hashable]) -> list[int]:
+        """The distinct codes of these labels. One string is one label, not its letters."""
+        wanted = [labels] if isinstance(labels, str | numbers.Number) else list(labels)
+        code_of = {label: code for code, label in enumerate(self.items)} if wanted else {}
+        for label in wanted:
+            if label not in code_of:
+                hint = " Labels read from a file are strings." if str(label) in code_of else ""
+                raise InputError(f"The data has no item {label!r}.{hint}")
+        return sorted({code_of[label] for label in wanted})
+
+    def holding(self, codes: Sequence[int]) -> Array:
+        """For each transaction, whether it holds all of these distinct codes."""
+        places = np.flatnonzero(np.isin(self.codes, codes))
+        return np.asarray(np.diff(np.searchsorted(places, self.offsets)) == len(codes))
+
+    def take(self, rows: Array) -> "Transactions":
+        """The transactions at these positions. All labels stay, even if they no longer occur."""
+        lengths = np.diff(self.offsets)[rows]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        places = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return replace(self, offsets=offsets, codes=self.codes[places])
+
+    def without(self, labels: Iterable[Hashable]) -> "Transactions":
+        """The same transactions with these items left out. Emptied transactions still count."""
+        keep = np.ones(len(self.items), bool)
+        keep[self.codes_of(labels)] = False
+        kept = keep[self.codes]
+        return replace(
+            self,
+            offsets=self.offsets - np.searchsorted(np.flatnonzero(~kept), self.offsets),
+            codes=(np.cumsum(keep, dtype=np.int32) - 1)[self.codes[kept]],
+            items=[label for label, stays in zip(self.items, keep, strict=True) if stays],
+        )
