@@ -1,0 +1,263 @@
+"""The FIMI format: one transaction a line, whose items are integers between blanks."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from minsup.model.errors import InputError, LimitError
+from minsup.model.limits import format_size, memory_limit_bytes
+from minsup.model.text import counted
+from minsup.model.transactions import Transactions
+from minsup_engines.compiled import Array, inlined, kernel
+from minsup_engines.prepare import slots_for
+
+# Small enough that a chunk's text and ids stay in the processor's cache.
+CHUNK_BYTES = 1 << 18
+MAX_LINE_BYTES = 16_000_000
+MAX_DIGITS = 18
+
+_TAB, _FEED, _RETURN, _SPACE, _ZERO = b"\t\n\r 0"
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_LOW_63_BITS = 2**63 - 1
+_LABEL_BYTES = 120  # a Python string, and the integer that it is made from
+
+
+class NotFimiError(InputError):
+    """The text holds something other than plain integers, so its items must be read as text."""
+
+
+class Chunk(NamedTuple):
+    """Transaction `t` holds the distinct `ids[offsets[t] : offsets[t + 1]]`, and is not empty."""
+
+    offsets: Array  # int64, from 0
+    ids: Array  # int64
+
+
+def read_chunks(
+    stream: BinaryIO, chunk_bytes: int = CHUNK_BYTES, skipped: Counter[str] | None = None
+) -> Iterator[Chunk]:
+    """The transactions of about `chunk_bytes` of text at a time.
+
+    Blank lines and repeats within a line are left out, and added up in `skipped`.
+    """
+    for lines in _whole_lines(stream, chunk_bytes):
+        text = np.frombuffer(lines, np.uint8)
+        n_ids, n_lines, n_faults = _survey(text)
+        chunk = Chunk(np.empty(n_lines + 1, np.int64), np.empty(n_ids + 1, np.int64))
+        n_rows = -1 if n_faults else _parse(text, chunk)
+        if n_rows < 0:
+            raise NotFimiError(
+                f"A FIMI file holds only whole numbers of up to {MAX_DIGITS} digits between "
+                "blanks, without signs or leading zeros."
+            )
+        chunk = without_repeats(Chunk(chunk.offsets[: n_rows + 1], chunk.ids[:n_ids]))
+        if skipped is not None:
+            skipped.update(lines=n_lines - n_rows, repeats=n_ids - len(chunk.ids))
+        if n_rows:
+            yield chunk
+
+
+def read_fimi(stream: BinaryIO, name: str) -> Transactions:
+    skipped: Counter[str] = Counter()
+    offsets, codes, labels = collect(read_chunks(stream, skipped=skipped), name)
+    return Transactions(offsets, codes, labels, name, skipped_notes(skipped))
+
+
+def skipped_notes(skipped: Counter[str]) -> tuple[str, ...]:
+    notes = {
+        "lines": f"Skipped {counted(skipped['lines'], 'blank line')}.",
+        "repeats": f"Dropped {counted(skipped['repeats'], 'repeat')} of an item within a basket.",
+    }
+    return tuple(note for kind, note in notes.items() if skipped[kind])
+
+
+def collect(chunks: Iterable[Chunk], name: str) -> tuple[Array, Array, list[str]]:
+    """The offsets, codes and labels of a `Transactions` that holds all the chunks."""
+    limit = memory_limit_bytes(None)
+
+    def require(size: int) -> None:
+        if size > limit:
+            raise LimitError(
+                f"{name} would take over {format_size(limit)}, half of the free memory. "
+                "The engine vertical mines a FIMI file from its path without loading it."
+            )
+
+    offsets, parts = [np.zeros(1, np.int64)], []
+    n_ids = highest = held = 0
+    for chunk in chunks:
+        highest = max(highest, int(chunk.ids.max()))
+        parts.append(chunk.ids.astype(np.uint32) if highest < 2**32 else chunk.ids)
+        offsets.append(chunk.offsets[1:] + n_ids)
+        n_ids += len(chunk.ids)
+        held += 2 * (parts[-1].nbytes + chunk.offsets.nbytes)
+        require(held)
+    codes = np.empty(n_ids, np.int32)
+    is_dense = highest < n_ids + 2**16 or highest < min(8 * n_ids, 2**24)
+    require(held + (4 * highest if is_dense else 24 * n_ids))
+    ids = _recode_by_table(parts, highest, codes) if is_dense else _recode_by_hash(parts, codes)
+    require(held + _LABEL_BYTES * len(ids))
+    return np.concatenate(offsets), codes, list(map(str, ids.tolist()))
+
+
+def _recode_by_table(parts: list[Array], highest: int, codes: Array) -> Array:
+    """Fill `codes` with each id's place among the distinct ids, and return those."""
+    code_of = np.zeros(highest + 1, np.int32)
+    for part in parts:
+        _mark(part, code_of)
+    ids = np.flatnonzero(code_of)
+    code_of[ids] = np.arange(len(ids))
+    start = 0
+    for part in parts:
+        _look_up(part, code_of, codes[start : start + len(part)])
+        start += len(part)
+    return ids
+
+
+def _recode_by_hash(parts: list[Array], codes: Array) -> Array:
+    import pyarrow as pa
+
+    encoded = pa.array(np.concatenate(parts)).dictionary_encode()
+    ids, code_of = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
+    np.take(code_of.astype(np.int32), encoded.indices.to_numpy(), out=codes)
+    return ids
+
+
+@kernel
+def _mark(ids: Array, table: Array) -> None:
+    for item in ids:
+        table[item] = 1
+
+
+@kernel
+def _look_up(ids: Array, table: Array, codes: Array) -> None:
+    for index, item in enumerate(ids):
+        codes[index] = table[item]
+
+
+def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[bytes]:
+    """Runs of whole lines, each between two extra blanks, so that every byte has neighbours."""
+    pending = bytearray(stream.read(len(_BYTE_ORDER_MARK)).removeprefix(_BYTE_ORDER_MARK))
+    while block := stream.read(chunk_bytes):
+        # A return at the very end may be the first half of a line end.
+        cut = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+        if cut:
+            yield b"".join((b" ", pending, memoryview(block)[:cut], b" "))
+            pending.clear()
+        pending += block[cut:]
+        if len(pending) > MAX_LINE_BYTES:
+            raise NotFimiError(f"A FIMI line has at most {format_size(MAX_LINE_BYTES)}.")
+    if pending:
+        yield b" " + pending.removesuffix(b"\n") + b"\n "
+
+
+@inlined
+def _is_digit(byte: int) -> bool:
+    return (byte >= _ZERO) & (byte <= _ZERO + 9)
+
+
+@kernel
+def _survey(text: Array) -> tuple[int, int, int]:
+    """Count ids, lines and faults. The loop has no branch, so that LLVM vectorises it."""
+    n_ids = n_lines = n_faults = 0
+    for place in range(len(text) - 2):
+        before, byte, after = text[place], text[place + 1], text[place + 2]
+        begins = _is_digit(byte) & (not _is_digit(before))
+        is_blank = (byte == _SPACE) | (byte == _TAB) | (byte == _FEED) | (byte == _RETURN)
+        is_padded = begins & (byte == _ZERO) & _is_digit(after)
+        n_ids += int(begins)
+        n_lines += int((byte == _FEED) | ((byte == _RETURN) & (after != _FEED)))
+        n_faults += int(is_padded | (not (is_blank | _is_digit(byte))))
+    return n_ids, n_lines, n_faults
+
+
+@kernel
+def _parse(text: Array, chunk: Chunk) -> int:
+    """Fill the chunk from surveyed text. Returns its number of rows, or -1 for too long an id."""
+    n_ids = n_rows = value = highest = in_id = 0
+    chunk.offsets[0] = 0
+    for place in range(len(text)):
+        byte = np.int64(text[place]).item()
+        # Of the bytes that the survey lets through, only digits have this bit set.
+        is_digit = (byte >> 4) & 1
+        # Writing at every byte, and stepping on where an id ends, avoids an unpredictable branch.
+        chunk.ids[np.uint64(n_ids)] = value
+        n_ids += in_id & ~is_digit
+        in_id = is_digit
+        value = (value * 10 + byte - _ZERO) & (-is_digit & _LOW_63_BITS)
+        highest = max(highest, value)
+        if _TAB < byte <= _RETURN and n_ids > chunk.offsets[n_rows]:
+            n_rows += 1
+            chunk.offsets[n_rows] = n_ids
+    return n_rows if highest < 10**MAX_DIGITS else -1
+
+
+def without_repeats(chunk: Chunk) -> Chunk:
+    """Keep the first copy of each id in each row. The chunk's arrays are reused."""
+    longest = _longest_unsorted(chunk)
+    if longest == 0:
+        return chunk
+    _drop_repeats(chunk, np.full(slots_for(2 * longest), -1, np.int32))
+    return Chunk(chunk.offsets, chunk.ids[: chunk.offsets[-1]])
+
+
+@kernel
+def _longest_unsorted(chunk: Chunk) -> int:
+    """The length of the longest row whose ids do not rise, and so may repeat."""
+    longest = 0
+    for row in range(len(chunk.offsets) - 1):
+        ids = chunk.ids[chunk.offsets[row] : chunk.offsets[row + 1]]
+        falls = 0
+        for index in range(len(ids) - 1):
+            falls += int(ids[index] >= ids[index + 1])
+        if falls:
+            longest = max(longest, len(ids))
+    return longest
+
+
+@kernel
+def _drop_repeats(chunk: Chunk, slots: Array) -> None:
+    """A slot holds the place of a kept id. A place before the row's first counts as empty."""
+    mask = len(slots) - 1
+    kept = start = 0
+    for row in range(1, len(chunk.offsets)):
+        ids = chunk.ids[start : chunk.offsets[row]]
+        start, first = chunk.offsets[row], kept
+        # A row too long for the table is sorted, and has no repeats.
+        is_checked = 4 * len(ids) <= len(slots)
+        for item in ids:
+            if is_checked:
+                slot = (((item % 0x7FFFFFFF) * 0x61C88647) >> 16) & mask
+                while slots[slot] >= first and chunk.ids[slots[slot]] != item:
+                    slot = (slot + 1) & mask
+                if slots[slot] >= first:
+                    continue
+                slots[slot] = kept
+            chunk.ids[kept] = item
+            kept += 1
+        chunk.offsets[row] = kept
+
+
+def to_text(chunk: Chunk) -> bytes:
+    """The chunk's lines."""
+    text = np.empty(len(chunk.ids) * (len(str(chunk.ids.max())) + 1), np.uint8)
+    return text[_write_backwards(chunk, text) :].tobytes()
+
+
+@kernel
+def _write_backwards(chunk: Chunk, text: Array) -> int:
+    """Fill `text` from its end, as the last digit is the easiest to find. Returns the start."""
+    place = len(text)
+    for row in range(len(chunk.offsets) - 2, -1, -1):
+        blank = _FEED
+        for item in chunk.ids[chunk.offsets[row] : chunk.offsets[row + 1]][::-1]:
+            text[place - 1] = blank
+            blank = _SPACE
+            place -= 2
+            text[place] = _ZERO + item % 10
+            while item >= 10:
+                item //= 10
+                place -= 1
+                text[place] = _ZERO + item % 10
+    return place
