@@ -10,7 +10,7 @@ from minsup.model.errors import InputError, LimitError
 from minsup.model.limits import format_size, memory_limit_bytes
 from minsup.model.text import counted
 from minsup.model.transactions import Transactions
-from minsup_engines.compiled import Array, inlined, kernel
+from minsup_engines.compiled import Array, inlined, kernel, popcount
 from minsup_engines.prepare import slots_for
 
 # Small enough that a chunk's text and ids stay in the processor's cache.
@@ -20,7 +20,9 @@ MAX_DIGITS = 18
 
 _TAB, _FEED, _RETURN, _SPACE, _ZERO = b"\t\n\r 0"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-_LOW_63_BITS = 2**63 - 1
+# Of the bytes that a FIMI file may hold, only digits have this bit set.
+_DIGIT_BITS = 0x1010101010101010
+_PADDING = b" " * 8
 _LABEL_BYTES = 120  # a Python string, and the integer that it is made from
 
 
@@ -44,15 +46,16 @@ def read_chunks(
     """
     for lines in _whole_lines(stream, chunk_bytes):
         text = np.frombuffer(lines, np.uint8)
+        words = np.ndarray(len(text) - 8, np.int64, lines, strides=(1,))
         n_ids, n_lines, n_faults = _survey(text)
-        chunk = Chunk(np.empty(n_lines + 1, np.int64), np.empty(n_ids + 1, np.int64))
-        n_rows = -1 if n_faults else _parse(text, chunk)
+        chunk = Chunk(np.empty(n_lines + 1, np.int64), np.empty(n_ids, np.int64))
+        n_rows = -1 if n_faults else _parse(text, words, chunk)
         if n_rows < 0:
             raise NotFimiError(
                 f"A FIMI file holds only whole numbers of up to {MAX_DIGITS} digits between "
                 "blanks, without signs or leading zeros."
             )
-        chunk = without_repeats(Chunk(chunk.offsets[: n_rows + 1], chunk.ids[:n_ids]))
+        chunk = without_repeats(Chunk(chunk.offsets[: n_rows + 1], chunk.ids))
         if skipped is not None:
             skipped.update(lines=n_lines - n_rows, repeats=n_ids - len(chunk.ids))
         if n_rows:
@@ -137,19 +140,19 @@ def _look_up(ids: Array, table: Array, codes: Array) -> None:
 
 
 def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[bytes]:
-    """Runs of whole lines, each between two extra blanks, so that every byte has neighbours."""
+    """Runs of whole lines, with blanks around them, so that kernels may look past either end."""
     pending = bytearray(stream.read(len(_BYTE_ORDER_MARK)).removeprefix(_BYTE_ORDER_MARK))
     while block := stream.read(chunk_bytes):
         # A return at the very end may be the first half of a line end.
         cut = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
         if cut:
-            yield b"".join((b" ", pending, memoryview(block)[:cut], b" "))
+            yield b"".join((b" ", pending, memoryview(block)[:cut], _PADDING))
             pending.clear()
         pending += block[cut:]
         if len(pending) > MAX_LINE_BYTES:
             raise NotFimiError(f"A FIMI line has at most {format_size(MAX_LINE_BYTES)}.")
     if pending:
-        yield b" " + pending.removesuffix(b"\n") + b"\n "
+        yield b" " + pending.removesuffix(b"\n") + b"\n" + _PADDING
 
 
 @inlined
@@ -159,38 +162,55 @@ def _is_digit(byte: int) -> bool:
 
 @kernel
 def _survey(text: Array) -> tuple[int, int, int]:
-    """Count ids, lines and faults. The loop has no branch, so that LLVM vectorises it."""
-    n_ids = n_lines = n_faults = 0
+    """Count ids, lines and faults. No branches and narrow sums let LLVM vectorise the loop."""
+    n_ids = n_lines = n_faults = np.int32(0)
     for place in range(len(text) - 2):
         before, byte, after = text[place], text[place + 1], text[place + 2]
         begins = _is_digit(byte) & (not _is_digit(before))
+        ends_line = (byte == _FEED) | ((byte == _RETURN) & (after != _FEED))
         is_blank = (byte == _SPACE) | (byte == _TAB) | (byte == _FEED) | (byte == _RETURN)
         is_padded = begins & (byte == _ZERO) & _is_digit(after)
-        n_ids += int(begins)
-        n_lines += int((byte == _FEED) | ((byte == _RETURN) & (after != _FEED)))
-        n_faults += int(is_padded | (not (is_blank | _is_digit(byte))))
-    return n_ids, n_lines, n_faults
+        n_ids = np.int32(n_ids + begins)
+        n_lines = np.int32(n_lines + ends_line)
+        n_faults = np.int32(n_faults + (is_padded | (not (is_blank | _is_digit(byte)))))
+    return int(n_ids), int(n_lines), int(n_faults)
 
 
 @kernel
-def _parse(text: Array, chunk: Chunk) -> int:
-    """Fill the chunk from surveyed text. Returns its number of rows, or -1 for too long an id."""
-    n_ids = n_rows = value = highest = in_id = 0
+def _parse(text: Array, words: Array, chunk: Chunk) -> int:
+    """Fill the chunk from surveyed text. Returns its number of rows, or -1 for too long an id.
+
+    `words[place]` is the eight bytes from `place` on, so most ids take one step and no loop.
+    """
+    n_ids = n_rows = place = 0
     chunk.offsets[0] = 0
-    for place in range(len(text)):
-        byte = np.int64(text[place]).item()
-        # Of the bytes that the survey lets through, only digits have this bit set.
-        is_digit = (byte >> 4) & 1
-        # Writing at every byte, and stepping on where an id ends, avoids an unpredictable branch.
-        chunk.ids[np.uint64(n_ids)] = value
-        n_ids += in_id & ~is_digit
-        in_id = is_digit
-        value = (value * 10 + byte - _ZERO) & (-is_digit & _LOW_63_BITS)
-        highest = max(highest, value)
-        if _TAB < byte <= _RETURN and n_ids > chunk.offsets[n_rows]:
+    while place < len(words):
+        word = words[np.uint64(place)].item()
+        blanks = ~word & _DIGIT_BITS
+        length = popcount((blanks - 1) & ~blanks & _DIGIT_BITS)
+        if length:
+            value = _eight_digits(word << (64 - 8 * length))
+            while length >= 8 and _is_digit(text[place + length]):
+                if length == MAX_DIGITS:
+                    return -1
+                value = 10 * value + int(text[place + length] & 15)
+                length += 1
+            chunk.ids[np.uint64(n_ids)] = value
+            n_ids += 1
+        if _TAB < text[np.uint64(place + length)] <= _RETURN and n_ids > chunk.offsets[n_rows]:
             n_rows += 1
             chunk.offsets[n_rows] = n_ids
-    return n_rows if highest < 10**MAX_DIGITS else -1
+        place += length + 1
+    return n_rows
+
+
+@inlined
+def _eight_digits(word: int) -> int:
+    """The number in a word's bytes: join its digits in pairs, those in fours, and those."""
+    word &= 0x0F0F0F0F0F0F0F0F
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF
+    return (word * 10_000 + (word >> 32)) & 0xFFFFFFFF
 
 
 def without_repeats(chunk: Chunk) -> Chunk:
