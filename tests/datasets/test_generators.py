@@ -52,7 +52,7 @@ def test_webdocs_like_comes_close_to_webdocs():
 @pytest.mark.parametrize("length", [5, 10, 40])
 def test_quest_has_the_length_asked_for(length):
     data = quest(20_000, length=length, items=500).load()
-    assert len(data.codes) / len(data) == pytest.approx(length, rel=0.1)
+    assert len(data.codes) / len(data) == pytest.approx(length, rel=0.05, abs=1)
     assert set(map(int, data.items)) <= set(range(500))
 
 
