@@ -1,0 +1,187 @@
+"""Counting on bitmaps, with one bit for each transaction that holds the candidates' first item.
+
+The first item is the rarest, so these bitmaps are as short as they can be. They are built for a
+*tile* of a few thousand transactions at a time, which stays in the processor's cache.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minsup_engines.compiled import Array, inlined, is_raised, kernel, popcount
+from minsup_engines.vertical.blocks import Block, first_packed, holders_of
+from minsup_engines.vertical.candidates import Span, counts_of, leads_of, supers_between
+
+TILE_WORDS = 240
+UNUSED = 0  # the bitmap that collects the items which no candidate asks about
+
+
+class BitmapSpace(NamedTuple):
+    """One thread's working arrays."""
+
+    slot: Array  # int32: the number of each item's bitmap
+    words: Array  # uint64: room for the bitmaps
+    partial: Array  # uint64, one row for each prefix length: the AND of that many items
+    tile: Array  # int32: the rows of the tile, each as often as its weight says
+
+
+@kernel
+def count_on_bitmaps(
+    block: Block, span: Span, group: tuple[int, int, int], space: BitmapSpace, stop: Array
+) -> None:
+    """Count the candidates of the leads from `start` up to `end`, which begin with `first`."""
+    first, start, end = group
+    numbers = supers_between(span.supers, start, end)
+    prefix_items = span.supers.prefixes[numbers.start : numbers.stop]
+    suffix_items = span.supers.suffixes[start : span.supers.starts[numbers.stop]]
+    n_bitmaps = _assign_slots(block, prefix_items, suffix_items, space.slot)
+    tile = space.tile[: 64 * min(len(space.words) // n_bitmaps, len(space.tile) // 64)]
+    size = 0
+    for row in holders_of(block, first):
+        for _ in range(block.weights[np.uint32(row)]):
+            tile[np.uint32(size)] = row
+            size += 1
+            if size == len(tile) and not is_raised(stop):
+                _count_tile(block, span, group, tile, n_bitmaps, space, stop)
+            size *= int(size < len(tile))
+    if size:
+        _count_tile(block, span, group, tile[:size], n_bitmaps, space, stop)
+    space.slot[first_packed(block) :] = UNUSED
+    for column in range(prefix_items.shape[1]):
+        for item in prefix_items[:, column]:
+            space.slot[np.uint32(item)] = UNUSED
+    for item in suffix_items:
+        space.slot[np.uint32(item)] = UNUSED
+
+
+@kernel
+def _assign_slots(block: Block, prefixes: Array, suffixes: Array, slot: Array) -> int:
+    """Give a bitmap to each item of these candidates. Returns how many there are."""
+    n_bitmaps = UNUSED + 1
+    for number in range(len(prefixes)):
+        for item in prefixes[number]:
+            if slot[np.uint32(item)] == UNUSED:
+                n_bitmaps = _assign_slot(block, item, slot, n_bitmaps)
+    for item in suffixes:
+        if slot[np.uint32(item)] == UNUSED:
+            n_bitmaps = _assign_slot(block, item, slot, n_bitmaps)
+    return n_bitmaps
+
+
+@inlined
+def _assign_slot(block: Block, item: int, slot: Array, n_bitmaps: int) -> int:
+    if item < first_packed(block):
+        slot[item] = n_bitmaps
+        return n_bitmaps + 1
+    # The 64 items of a packed word get their bitmaps together.
+    neighbours = slot[item - (item - first_packed(block)) % 64 :][:64]
+    for bit in range(len(neighbours)):
+        neighbours[bit] = n_bitmaps + bit
+    return n_bitmaps + 64
+
+
+@kernel
+def _count_tile(
+    block: Block,
+    span: Span,
+    group: tuple[int, int, int],
+    tile: Array,
+    n_bitmaps: int,
+    space: BitmapSpace,
+    stop: Array,
+) -> None:
+    first, start, end = group
+    width = (len(tile) + 63) // 64
+    bitmaps = space.words[: n_bitmaps * width].reshape((n_bitmaps, width))
+    _build_bitmaps(block, first, tile, space.slot, bitmaps)
+    supers, slot, partial = span.supers, space.slot, space.partial
+    depth = supers.prefixes.shape[1]
+    partial[0, :width] = ~np.uint64(0)
+    numbers = supers_between(supers, start, end)
+    for number in numbers:
+        # Sorted neighbours begin alike, so most of the last prefix's ANDs still hold.
+        prefix = supers.prefixes[number]
+        known = _shared(prefix, supers.prefixes[number - 1]) if number > numbers.start else 0
+        for column in range(known, depth):
+            _intersect(partial[column], bitmaps[slot[prefix[column]]], partial[column + 1])
+        for lead in leads_of(supers, number, start, end):
+            if is_raised(stop):
+                return
+            with_lead = partial[depth + 1]
+            _intersect(partial[depth], bitmaps[slot[supers.suffixes[lead]]], with_lead)
+            counts, later = counts_of(span, lead), supers.suffixes[lead + 1 :]
+            for place in range(len(counts)):
+                if counts[place] >= 0:
+                    bitmap = bitmaps[np.uint32(slot[np.uint32(later[place])])]
+                    counts[place] += _count_common(with_lead, bitmap)
+
+
+@inlined
+def _shared(one: Array, other: Array) -> int:
+    length = 0
+    while length < len(one) and one[length] == other[length]:
+        length += 1
+    return length
+
+
+@inlined
+def _intersect(one: Array, other: Array, result: Array) -> None:
+    for word in range(len(other)):
+        result[word] = one[word] & other[word]
+
+
+@inlined
+def _count_common(one: Array, other: Array) -> int:
+    total = 0
+    for word in range(len(other)):
+        total += popcount(one[word] & other[word])
+    return total
+
+
+@kernel
+def _build_bitmaps(block: Block, first: int, tile: Array, slot: Array, bitmaps: Array) -> None:
+    """Transaction `tile[bit * width + word]` becomes that bit of that word, in every bitmap."""
+    bitmaps[:] = 0
+    width = bitmaps.shape[1]
+    if first < first_packed(block):
+        for bit in range(64):
+            mask = np.uint64(1) << np.uint64(bit)
+            for word, row in enumerate(tile[bit * width : (bit + 1) * width]):
+                place = block.packed_starts[np.uint32(row)]
+                item = -1
+                while item != first:
+                    place -= 1
+                    item = block.items[np.uint32(place)]
+                    bitmaps[np.uint32(slot[np.uint32(item)]), word] |= mask
+    for number in range(len(block.packed)):
+        first_slot = slot[first_packed(block) + 64 * number]
+        if first_slot != UNUSED:
+            square = bitmaps[first_slot : first_slot + 64]
+            _gather(block.packed[number], tile, square.reshape(-1))
+            _transpose(square)
+
+
+@inlined
+def _gather(packed: Array, tile: Array, words: Array) -> None:
+    for place in range(len(tile)):
+        words[place] = packed[np.uint32(tile[place])]
+
+
+@kernel
+def _transpose(square: Array) -> None:
+    """Turn 64 transactions of 64 items into 64 items of 64 transactions, in every column.
+
+    Swap the two off-diagonal quarters of the bit matrix, then do the same within each quarter.
+    """
+    half, mask = 32, np.uint64(0xFFFFFFFF)
+    while half:
+        shift = np.uint64(half)
+        for line in range(64):
+            if not line & half:
+                upper, lower = square[line], square[line + half]
+                for word in range(len(upper)):
+                    swap = ((upper[word] >> shift) ^ lower[word]) & mask
+                    upper[word] ^= swap << shift
+                    lower[word] ^= swap
+        half //= 2
+        mask ^= mask << np.uint64(half)

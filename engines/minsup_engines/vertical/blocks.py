@@ -1,0 +1,125 @@
+"""The prepared transactions, in blocks that can be counted one after another."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from minsup_engines.budget import Budget
+from minsup_engines.compiled import Array, inlined, kernel
+from minsup_engines.prepare import Baskets, Rows, count_items
+from minsup_engines.vertical.views import view
+
+TRANSACTIONS = "a block of transactions"
+# A row's own bookkeeping takes about as much room as this many items.
+ROW_CELLS = 3
+
+# A word of 64 items is worth keeping if it has this many set, on average.
+_ITEMS_PER_WORD = 2
+_MAX_WORDS = 32
+
+
+class Block(NamedTuple):
+    """`Rows`, with the rows that hold each item, and with the last ranks also packed into bits."""
+
+    offsets: Array
+    items: Array
+    weights: Array
+    holder_starts: Array  # int64: `holders[holder_starts[i] : holder_starts[i + 1]]` hold item i
+    holders: Array  # int32
+    packed: Array  # uint64: bit b of `packed[w, row]` is item `first_packed + 64 * w + b`
+    packed_starts: Array  # int32: where in `items` each row's packed items begin
+
+
+@view
+def holders_of(block: Block, item: int) -> Array:
+    return block.holders[block.holder_starts[item] : block.holder_starts[item + 1]]
+
+
+@inlined
+def first_packed(block: Block) -> int:
+    return max(len(block.holder_starts) - 1 - 64 * len(block.packed), 0)
+
+
+def cells(offsets: Array) -> Array:
+    """The running size of baskets: their items, plus `ROW_CELLS` for each."""
+    return offsets + ROW_CELLS * np.arange(len(offsets))
+
+
+def cut(sizes: Array, limit: int) -> list[tuple[int, int]]:
+    """Ranges over which the running total `sizes` grows by at most `limit`, or by one step.
+
+    >>> cut(np.array([0, 2, 4, 9, 10]), 4)
+    [(0, 2), (2, 3), (3, 4)]
+    """
+    edges = [0]
+    while edges[-1] < len(sizes) - 1:
+        end = int(sizes.searchsorted(sizes[edges[-1]] + limit, "right")) - 1
+        edges.append(max(end, edges[-1] + 1))
+    return list(pairwise(edges))
+
+
+def split(baskets: Baskets, block_cells: int) -> list[Baskets]:
+    """Views of consecutive baskets, each of which makes one block. See `rebased`."""
+    parts = []
+    step = max(block_cells // ROW_CELLS, 1)
+    for first in range(0, len(baskets.offsets) - 1, step):
+        offsets = baskets.offsets[first : first + step + 1]
+        for start, end in cut(cells(offsets), block_cells):
+            parts.append(baskets._replace(offsets=offsets[start : end + 1]))
+    return parts
+
+
+def rebased(baskets: Baskets) -> Baskets:
+    """The same baskets without the items before the first and after the last."""
+    offsets, items, n_items = baskets
+    return Baskets(offsets - offsets[0], items[offsets[0] : offsets[-1]], n_items)
+
+
+def make_block(rows: Rows, n_items: int, budget: Budget) -> Block:
+    n_rows = len(rows.weights)
+    starts = budget.zeros(n_items + 1, np.int64, TRANSACTIONS)
+    count_items(rows.items, starts)
+    n_words = _words_worth_packing(starts[:-1], n_rows)
+    np.cumsum(starts, out=starts)
+    block = Block(
+        *(_trimmed(array, budget) for array in rows),
+        starts,
+        budget.empty(len(rows.items), np.int32, TRANSACTIONS),
+        budget.zeros((n_words, n_rows), np.uint64, TRANSACTIONS),
+        budget.empty(n_rows, np.int32, TRANSACTIONS),
+    )
+    _fill(block)
+    return block
+
+
+def _trimmed(array: Array, budget: Budget) -> Array:
+    """A copy of a view that would keep a much larger array alive."""
+    if array.base is None or array.base.nbytes <= 1.125 * array.nbytes:
+        return array
+    copy = budget.empty(array.shape, array.dtype, TRANSACTIONS)
+    copy[:] = array
+    return copy
+
+
+def _words_worth_packing(counts: Array, n_rows: int) -> int:
+    last = counts[::-1][: 64 * _MAX_WORDS]
+    per_word = np.add.reduceat(last, np.arange(0, len(last), 64))
+    gains = np.cumsum(per_word - _ITEMS_PER_WORD * n_rows)
+    return int(gains.argmax()) + 1 if gains.max(initial=0) > 0 else 0
+
+
+@kernel
+def _fill(block: Block) -> None:
+    """`holder_starts` arrives holding where each list ends. They fill from the back."""
+    boundary = first_packed(block)
+    for row in range(len(block.weights) - 1, -1, -1):
+        packed_start = block.offsets[row + 1]
+        for item in block.items[block.offsets[row] : block.offsets[row + 1]]:
+            block.holder_starts[np.uint32(item)] -= 1
+            block.holders[np.uint64(block.holder_starts[np.uint32(item)])] = row
+            packed_start -= int(item >= boundary)
+        block.packed_starts[row] = packed_start
+        for item in block.items[packed_start : block.offsets[row + 1]]:
+            bit = np.uint64(item - boundary)
+            block.packed[bit >> np.uint64(6), row] |= np.uint64(1) << (bit & np.uint64(63))

@@ -1,0 +1,70 @@
+"""How the memory is divided. Every size in the engine comes from here."""
+
+from typing import NamedTuple
+
+# Beyond these sizes nothing gets faster, however much memory there is.
+_MAX_BLOCK_CELLS = 1 << 23
+_MAX_SPAN_CANDIDATES = 1 << 18
+_MAX_BITMAP_WORDS = 1 << 17
+_MAX_CHUNK_BYTES = 1 << 20
+# With less memory than this for each, more threads would only make the blocks too small.
+_THREAD_BYTES = 1 << 21
+
+
+class Plan(NamedTuple):
+    """Shares of `memory`. Those that are in use at the same time add up to about four fifths.
+
+    The rest is for what no array accounts for, such as the allocator's own waste.
+    """
+
+    memory: int
+    threads: int
+
+    @classmethod
+    def within(cls, memory: int, threads: int) -> "Plan":
+        return cls(memory, max(min(threads, memory // _THREAD_BYTES), 1))
+
+    @property
+    def chunk_bytes(self) -> int:
+        """The text that one thread parses at a time."""
+        return self._each(256, _MAX_CHUNK_BYTES)
+
+    @property
+    def tally_bytes(self) -> int:
+        """Each of the two tables that count the items of a file."""
+        return self.memory // 4
+
+    @property
+    def block_cells(self) -> int:
+        """The size of a block, as `blocks.cells` measures it. Building takes 16 bytes a cell."""
+        return self._each(40, _MAX_BLOCK_CELLS)
+
+    @property
+    def held_blocks(self) -> int:
+        """The bytes of transactions that may stay in memory."""
+        return self.memory // 3
+
+    @property
+    def held_candidates(self) -> int:
+        return self.memory // 32
+
+    @property
+    def held_itemsets(self) -> int:
+        return self.memory // 8
+
+    @property
+    def pass_bytes(self) -> int:
+        """The super-candidates and counts of one pass over the transactions."""
+        return self.memory // 5
+
+    @property
+    def bitmap_words(self) -> int:
+        """One thread's room for bitmaps."""
+        return self._each(256, _MAX_BITMAP_WORDS)
+
+    def span_candidates(self, k: int) -> int:
+        """How many k-itemsets one thread may spell out at a time."""
+        return self._each(16 * (6 * k + 8), _MAX_SPAN_CANDIDATES)
+
+    def _each(self, divisor: int, maximum: int) -> int:
+        return max(min(self.memory // (divisor * self.threads), maximum), 1)

@@ -1,0 +1,108 @@
+"""A work directory, from which a killed run of `vertical` goes on.
+
+Blocks and itemsets are appended to a file each. After every level, a state file that says how
+much of them is valid is replaced in one step. Whatever lies beyond that is cut off on resuming.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from minsup.model.errors import InputError
+from minsup_engines.vertical.shelf import Entry, Shelf
+
+_FORMAT = 1
+_PREFIX = "minsup-work."
+_STATE, _NEXT_STATE = "state.json", "next-state.json"
+_FILES = (_STATE, _NEXT_STATE, "blocks", "itemsets")
+
+
+class WorkDirectory:
+    """`state` is what was last saved, and is empty at first."""
+
+    def __init__(self, folder: Path, settings: dict[str, Any]) -> None:
+        self.folder = folder
+        self._settings = {"file format": _FORMAT, **settings}
+        self._shelves: dict[str, Shelf[Any]] = {}
+        self.state: dict[str, Any] = {}
+        self._extents: dict[str, Any] = {}
+        if self._path(_STATE).exists():
+            self._restore()
+        else:
+            self.save()
+
+    def keep(self, name: str, shelf: Shelf[Any], *, afresh: bool = False) -> None:
+        """Back the empty `shelf` by a file, and give it the records that were saved."""
+        if afresh and self._extents.pop(name, None):
+            self.save()
+        entries, size = self._extents.get(name, ([], 0))
+        path = self._path(name)
+        if size and (not path.exists() or path.stat().st_size < size):
+            raise self._refusal(f"is damaged: {path.name} is missing or cut short")
+        shelf.keep_in(path, [Entry(*entry) for entry in entries], size)
+        self._shelves[name] = shelf
+
+    def save(self, **changes: Any) -> None:
+        for name, shelf in self._shelves.items():
+            shelf.sync()
+            self._extents[name] = (shelf.entries, shelf.size)
+        self.state |= changes
+        content = {"settings": self._settings, "extents": self._extents, "state": self.state}
+        with self._path(_NEXT_STATE).open("w", encoding="utf-8") as stream:
+            stream.write(json.dumps(content))
+            stream.flush()
+            os.fsync(stream.fileno())
+        self._path(_NEXT_STATE).replace(self._path(_STATE))
+
+    def _restore(self) -> None:
+        try:
+            content = json.loads(self._path(_STATE).read_bytes())
+            saved, self._extents = dict(content["settings"]), dict(content["extents"])
+            self.state = dict(content["state"])
+        except (ValueError, KeyError, TypeError):
+            raise self._refusal("is damaged: its state cannot be read") from None
+        if other := [name for name, value in self._settings.items() if saved.get(name) != value]:
+            raise self._refusal(f"belongs to a run that differs in its {' and '.join(other)}")
+
+    def _refusal(self, reason: str) -> InputError:
+        return InputError(
+            f"The work directory {self.folder} {reason}. "
+            f"Choose another, or delete the files {_PREFIX}* in it to start again."
+        )
+
+    def _path(self, name: str) -> Path:
+        return self.folder / (_PREFIX + name)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Create the folder, and keep other runs out of it. The lock dies with the process."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"Another run is using the work directory {folder}.") from None
+        except OSError:  # some network file systems have no locks
+            pass
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def clear_work_dir(folder: str | os.PathLike[str]) -> None:
+    """Delete a finished run's files and no others. A result that reads from them stays valid."""
+    for name in _FILES:
+        # Windows cannot delete an open file. Without the state, the next run overwrites it.
+        with suppress(PermissionError):
+            Path(folder, _PREFIX + name).unlink(missing_ok=True)
