@@ -1,0 +1,56 @@
+"""The frame around every page: navigation, styling and what happens when something fails."""
+
+import logging
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from minsup.ui import widgets
+
+_START = Path(__file__).with_name("start")
+_ICONS = {
+    "compare": "speed",
+    "explore": "travel_explore",
+    "learn": "school",
+    "papers": "article",
+    "data": "database",
+}
+_HOME = "compare"
+
+
+def page(name: str) -> st.Page:
+    """For `st.page_link` and `st.switch_page`."""
+    return st.Page(
+        partial(_render, name),
+        title=name.title(),
+        icon=f":material/{_ICONS[name]}:",
+        url_path=name,
+        default=name == _HOME,
+    )
+
+
+def main() -> None:
+    chosen = st.navigation([page(name) for name in _ICONS], position="top")
+    icon = str(_START / "icon.svg")
+    st.set_page_config(f"{chosen.title} · minsup", page_icon=icon, layout="wide")
+    st.logo(str(_START / "logo.svg"))
+    st.html(_START / "page.css")
+    with st.container(key="script"):
+        script = (_START / "page.js").read_text(encoding="utf-8")
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    chosen.run()
+
+
+def _render(name: str) -> None:
+    try:
+        with widgets.alerts():
+            import_module(f"minsup.ui.pages.{name}").render()
+    except Exception:
+        logging.getLogger("minsup").exception("The page %s failed", name)
+        st.error(
+            "Something went wrong on the server, and its log has the details. Your data and "
+            "settings are kept: change a setting to try again.",
+            icon=":material/error:",
+        )

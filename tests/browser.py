@@ -1,0 +1,115 @@
+"""A real app server on loopback, and Chromium to look at it.
+
+Import the fixtures `server`, `chromium` and `page` into a test module, or use `serving` and
+`browsing` in a script.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+# The first start compiles the engines, and CI machines are slow.
+PATIENCE_MS = 240_000
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def serving(*arguments, command=("minsup", "app", "--no-browser", "--port"), env=None, cwd=None):
+    """Run `python -m COMMAND PORT ARGUMENTS` until the block ends."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    full = [sys.executable, "-m", *map(str, (*command, port, *arguments))]
+    process = subprocess.Popen(full, env=os.environ | (env or {}), cwd=cwd)
+    try:
+        url = f"http://127.0.0.1:{port}"
+        wait_until(lambda: process.poll() is not None or _is_healthy(url))
+        assert process.poll() is None, "the server ended at once"
+        yield Server(url, process)
+    finally:
+        process.terminate()
+        try:
+            process.wait(20)
+        finally:
+            process.kill()
+
+
+def _is_healthy(url):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        direct.open(f"{url}/_stcore/health", timeout=5).close()
+    except OSError:
+        return False
+    return True
+
+
+def wait_until(condition, seconds=PATIENCE_MS / 1000):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+
+
+@contextmanager
+def browsing():
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if executable is None:
+        pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable)
+        yield browser
+        browser.close()
+
+
+def new_page(browser, width=1280, height=720, theme="light"):
+    """A new visitor."""
+    page = browser.new_page(viewport={"width": width, "height": height}, color_scheme=theme)
+    page.set_default_timeout(PATIENCE_MS)
+    return page
+
+
+def settle(page):
+    """Wait until the script has run to its end."""
+    page.wait_for_timeout(400)
+    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+    page.wait_for_timeout(400)
+
+
+def chart_traces(page, key):
+    """The name, x and y of each trace that `widgets.chart(figure, key)` has drawn."""
+    plot = page.wait_for_selector(f".st-key-chart-{key} .js-plotly-plot:has(.main-svg)")
+    return plot.evaluate(
+        "plot => plot._fullData.map(t => ({name: t.name, x: [...t.x ?? []], y: [...t.y ?? []]}))"
+    )
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with browsing() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(chromium):
+    page = new_page(chromium)
+    yield page
+    page.close()
