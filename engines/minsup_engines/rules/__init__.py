@@ -1,0 +1,1 @@
+"""Association rules from frequent itemsets: the search, redundancy and Fisher's test."""

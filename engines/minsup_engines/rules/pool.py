@@ -1,0 +1,198 @@
+"""A numbered pool of itemsets with their counts, so that a rule is three numbers.
+
+The pool starts as the mined itemsets. A subset that is missing from it, as after closed or
+maximal mining, is counted on the data's bitsets when it is first asked for, and then kept.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minsup_engines.budget import Budget
+from minsup_engines.compiled import Array, inlined, kernel, popcount
+from minsup_engines.itemsets import Itemsets
+from minsup_engines.prepare import Baskets, slots_for
+
+FULL = -1
+_EMPTY = -1
+_PURPOSE = "the subsets that the rules need"
+
+
+class Sides(NamedTuple):
+    """Itemset `i` has the rising ranks `items[offsets[i] : offsets[i + 1]]`."""
+
+    offsets: Array  # int64
+    items: Array  # int32
+    counts: Array  # int64
+
+    def lengths(self, numbers: Array) -> Array:
+        return np.asarray(self.offsets[1:].take(numbers) - self.offsets.take(numbers))
+
+    def lists(self, numbers: Array) -> tuple[Array, Array]:
+        """The offsets and ranks of these itemsets, laid end to end."""
+        offsets = np.zeros(len(numbers) + 1, np.int64)
+        np.cumsum(self.lengths(numbers), out=offsets[1:])
+        items = np.empty(offsets[-1], np.int32)
+        _copy_items(self, numbers, items)
+        return offsets, items
+
+    def count_marked(self, numbers: Array, marked: Array) -> Array:
+        """How many items of each of these itemsets have `marked[rank]` set."""
+        totals = np.zeros(len(numbers), np.int32)
+        _count_marked(self, numbers, marked, totals)
+        return totals
+
+
+class Pool(NamedTuple):
+    sides: Sides  # with room to spare
+    size: Array  # one int64: how many itemsets are in use
+    slots: Array  # int32: an open-addressing hash table of itemset numbers
+
+    def used(self) -> Sides:
+        size = int(self.size[0])
+        offsets, items, counts = self.sides
+        return Sides(offsets[: size + 1], items[: offsets[size]], counts[:size])
+
+
+def as_sides(itemsets: Itemsets, budget: Budget) -> Sides:
+    offsets = budget.zeros(len(itemsets.counts) + 1, np.int64, _PURPOSE)
+    sizes = np.arange(1, len(itemsets.per_size) + 1, dtype=np.int32)
+    np.cumsum(np.repeat(sizes, np.array(itemsets.per_size, np.int64)), out=offsets[1:])
+    items = budget.empty(len(itemsets.items), np.int32, _PURPOSE)
+    items[:] = itemsets.items
+    counts = budget.empty(len(itemsets.counts), np.int64, _PURPOSE)
+    counts[:] = itemsets.counts
+    return Sides(offsets, items, counts)
+
+
+def indexed(sides: Sides, size: int, budget: Budget) -> Pool:
+    """A pool of the first `size` itemsets of `sides`. The rest of the arrays is spare room."""
+    if len(sides.counts) >= 2**31:
+        budget.require(budget.memory + 1, _PURPOSE)
+    slots = budget.empty(slots_for(len(sides.counts)), np.int32, _PURPOSE)
+    pool = Pool(sides, np.array([size], np.int64), slots)
+    _fill_slots(pool)
+    return pool
+
+
+def grown(pool: Pool, budget: Budget) -> Pool:
+    """The same itemsets, with room for as many again."""
+    used = pool.used()
+    larger = Sides(*(budget.empty(2 * len(old) + 4096, old.dtype, _PURPOSE) for old in used))
+    for new, old in zip(larger, used, strict=True):
+        new[: len(old)] = old
+    return indexed(larger, len(used.counts), budget)
+
+
+def item_bitsets(baskets: Baskets, rank_of: Array, n_ranks: int, budget: Budget) -> Array:
+    """A row for each rank with a bit for each basket, and one more row as scratch space."""
+    n_words = (len(baskets.offsets) + 62) // 64
+    bitsets = budget.zeros((n_ranks + 1, n_words), np.uint64, _PURPOSE)
+    _set_bits(baskets, rank_of, bitsets)
+    return bitsets
+
+
+@kernel
+def _set_bits(baskets: Baskets, rank_of: Array, bitsets: Array) -> None:
+    for basket in range(len(baskets.offsets) - 1):
+        bit = np.uint64(1) << np.uint64(basket % 64)
+        for item in baskets.items[baskets.offsets[basket] : baskets.offsets[basket + 1]]:
+            if rank_of[item] >= 0:
+                bitsets[rank_of[item], basket // 64] |= bit
+
+
+@inlined
+def span(sides: Sides, number: int) -> slice:
+    return slice(sides.offsets[number], sides.offsets[number + 1])
+
+
+@inlined
+def scramble(value: int) -> int:
+    product = (value & 0xFFFFFFFF) * 0x61C88647
+    return product ^ (product >> 29)
+
+
+@inlined
+def _slot_of(pool: Pool, items: Array) -> int:
+    """The slot that holds this itemset, or else the empty one where it belongs."""
+    mask = len(pool.slots) - 1
+    slot = 0
+    for item in items:
+        slot = scramble(slot + int(item) + 1)
+    slot &= mask
+    while pool.slots[slot] != _EMPTY:
+        if _equal(pool.sides.items[span(pool.sides, pool.slots[slot])], items):
+            break
+        slot = (slot + 1) & mask
+    return slot
+
+
+@inlined
+def _equal(first: Array, second: Array) -> bool:
+    if len(first) != len(second):
+        return False
+    index = 0
+    while index < len(first) and first[index] == second[index]:
+        index += 1
+    return index == len(first)
+
+
+@kernel
+def _fill_slots(pool: Pool) -> None:
+    pool.slots[:] = _EMPTY
+    for number in range(pool.size[0]):
+        pool.slots[_slot_of(pool, pool.sides.items[span(pool.sides, number)])] = number
+
+
+@inlined
+def number_of(pool: Pool, items: Array, bitsets: Array) -> int:
+    """The number of this itemset, which is added if it is new. `FULL` if there is no room."""
+    slot = _slot_of(pool, items)
+    if pool.slots[slot] == _EMPTY:
+        return _add(pool, items, bitsets, slot)
+    return int(pool.slots[slot])
+
+
+@kernel
+def _add(pool: Pool, items: Array, bitsets: Array, slot: int) -> int:
+    sides, number = pool.sides, int(pool.size[0])
+    start = sides.offsets[number]
+    if number == len(sides.counts) or start + len(items) > len(sides.items):
+        return FULL
+    for index, item in enumerate(items):
+        sides.items[start + index] = item
+    sides.offsets[number + 1] = start + len(items)
+    sides.counts[number] = _count_baskets(items, bitsets)
+    pool.slots[slot] = number
+    pool.size[0] += 1
+    return number
+
+
+@kernel
+def _count_baskets(items: Array, bitsets: Array) -> int:
+    common = bitsets[-1]
+    common[:] = ~np.uint64(0)
+    for item in items:
+        bits = bitsets[item]
+        for word in range(len(common)):
+            common[word] &= bits[word]
+    count = 0
+    for word in range(len(common)):
+        count += popcount(common[word])
+    return count
+
+
+@kernel
+def _copy_items(sides: Sides, numbers: Array, items: Array) -> None:
+    end = 0
+    for number in numbers:
+        for item in sides.items[span(sides, number)]:
+            items[np.uint64(end)] = item
+            end += 1
+
+
+@kernel
+def _count_marked(sides: Sides, numbers: Array, marked: Array, totals: Array) -> None:
+    for index, number in enumerate(numbers):
+        for item in sides.items[span(sides, number)]:
+            totals[index] += marked[item]
