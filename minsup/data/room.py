@@ -1,0 +1,30 @@
+"""Reading refuses what would not fit, before the operating system has to."""
+
+from minsup.model.errors import LimitError
+from minsup.model.limits import format_size, free_memory
+
+LONGEST_LINE = 16_000_000  # bytes; the longest line of webdocs has under a million
+TEXT_SHARE = 4  # a file is held as read, as UTF-8 and as cells, with room left for its baskets
+BYTES_PER_CELL = 24
+BYTES_PER_ROW = 64
+BYTES_PER_OBJECT = 320  # a label or cell as a Python object, with what sorts and indexes it
+_ALWAYS_FITS = 4_000_000  # asking the operating system costs more than a small input does
+ADVICE = "Use a part of the data, or mine a FIMI file from disk with the vertical engine."
+
+
+def require_room(size: float, what: str) -> None:
+    """Raise unless `size` more bytes are free."""
+    if size > _ALWAYS_FITS and size > (free := free_memory()):
+        raise LimitError(
+            f"Reading {what} needs about {format_size(size)} of memory, and "
+            f"{format_size(free)} is free. {ADVICE}"
+        )
+
+
+def require_room_for_cells(cells: int, rows: int) -> None:
+    require_room(cells * BYTES_PER_CELL + rows * BYTES_PER_ROW, f"{cells:,} cells")
+
+
+def largest_file() -> int:
+    """The most bytes that a file may unpack to."""
+    return free_memory() // TEXT_SHARE
