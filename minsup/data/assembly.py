@@ -1,14 +1,16 @@
 """The last step of every reader: coded rows become `Transactions`."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 
+from minsup.data.fimi import skipped_notes
 from minsup.data.room import BYTES_PER_OBJECT, require_room
-from minsup.model.text import counted
 from minsup.model.transactions import Transactions, label_order
 from minsup_engines.compiled import Array, kernel
 
@@ -34,11 +36,23 @@ def recoded(offsets: Array, codes: Array, recode: Array, items: list[Any]) -> Tr
     """Transactions of `recode[codes]`, where -1 is no item. `codes` is overwritten."""
     kept = np.zeros(len(offsets), np.int64)
     repeats = _recode_rows(offsets, codes, recode, kept, np.full(len(items), -1, np.int64))
-    notes = (f"Merged {counted(repeats, 'repeat')} of an item in a transaction.",) * (repeats > 0)
+    notes = skipped_notes(Counter(repeats=repeats))
     codes = codes[: kept[-1]]
     # A view would keep the padding of a wide table alive.
     is_small = codes.base is not None and 2 * codes.nbytes < getattr(codes.base, "nbytes", 0)
     return Transactions(kept, codes.copy() if is_small else codes, items, notes=notes)
+
+
+def relabelled(data: Transactions, label_of: Callable[[Any], Any]) -> Transactions:
+    """The same transactions under other labels, which may merge. `data` is used up."""
+    labels = list(map(label_of, data.items))
+    renamed = assemble(data.offsets, data.codes, len(labels), picker(labels))
+    return replace(renamed, notes=data.notes + renamed.notes, reading=data.reading)
+
+
+def noted(data: Transactions, *notes: str, **reading: Any) -> Transactions:
+    """With these notes before its own, and these options among those that read it."""
+    return replace(data, notes=(*notes, *data.notes), reading={**reading, **data.reading})
 
 
 def occurring(codes: Array, code_count: int) -> Array:

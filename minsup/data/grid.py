@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -31,7 +32,7 @@ class Grid:
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max(int(self.lengths.max(initial=0)), len(self.names or ()))
 
@@ -51,6 +52,29 @@ class Grid:
     def rows(self, start: int, stop: int | None = None) -> "Grid":
         stop = len(self) if stop is None else min(stop, len(self))
         return replace(self, offsets=self.offsets[start : stop + 1], lines=self.lines[start:stop])
+
+    def take(self, rows: Array) -> "Grid":
+        """The rows where this mask is true."""
+        codes = self.cells()[np.repeat(rows, self.lengths)]
+        offsets = offsets_of(self.lengths[rows])
+        return replace(self, offsets=offsets, codes=codes, lines=self.lines[rows])
+
+    def copies_of(self, row: Array) -> Array:
+        """For each row, whether it has exactly these codes."""
+        place = int(np.argmax(row != BLANK))
+        same = self.column(place) == row[place]
+        for other in np.flatnonzero(same):
+            same[other] = np.array_equal(self.row(other), row)
+        return np.asarray(same)
+
+    def name(self, column: int) -> Any:
+        """The column's name, or else its number from 1."""
+        name = self.names[column] if self.names and column < len(self.names) else ""
+        return str(column + 1) if name == "" else name
+
+    def heading(self, column: int) -> str:
+        """The column's name as text, which is empty if it has none."""
+        return str(self.names[column]) if self.names and column < len(self.names) else ""
 
     def cells(self) -> Array:
         return self.codes[self.offsets[0] : self.offsets[-1]]

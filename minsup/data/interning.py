@@ -56,7 +56,7 @@ def _next(slot: np.uint64, table: Array) -> np.uint64:
 
 @inlined
 def _same(text: Array, start: int, end: int, pool: Array, stored: int) -> bool:
-    for place in range(end - start + 1):  # noqa: SIM110 (Numba has no generators)
+    for place in range(end - start + 1):
         if text[np.uint64(start + place)] != pool[np.uint64(stored + place)]:
             return False
     return True

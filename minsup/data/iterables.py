@@ -3,16 +3,16 @@
 import array
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
-from minsup.data.assembly import assemble, occurring, offsets_of, picker, recoded
+from minsup.data.assembly import assemble, noted, occurring, offsets_of, picker, recoded
 from minsup.data.interning import intern
 from minsup.data.room import require_room_for_cells
 from minsup.model.errors import InputError
+from minsup.model.text import counted
 from minsup.model.transactions import Transactions
 from minsup_engines.compiled import Array
 
@@ -82,9 +82,7 @@ def from_baskets(rows: list[Any]) -> Transactions:
     if None in labels[1:] or not codes.all():
         missing = int(np.array([label is None for label in labels])[codes].sum())
     data = assemble(offsets, codes, len(labels), picker(labels))
-    if missing:
-        return replace(data, notes=(f"Left out {missing:,} missing or empty values.", *data.notes))
-    return data
+    return noted(data, f"Left out {counted(missing, 'missing value')}.") if missing else data
 
 
 def _from_integers(rows: list[Any], offsets: Array) -> Transactions | None:

@@ -1,31 +1,105 @@
 """`load`: one reader for every source."""
 
-import io
+import difflib
 import os
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from minsup.data.assembly import assemble
-from minsup.data.iterables import from_baskets, listed
-from minsup.data.sources import read_path
-from minsup.data.splitting import split
+from minsup.data.files import from_content
+from minsup.data.objects import from_object
+from minsup.data.options import Layout, Options
+from minsup.data.room import ADVICE
+from minsup.data.sources import Upload, read_path, read_stream, read_upload
+from minsup.model.errors import InputError, LimitError
 from minsup.model.transactions import Transactions
 
 
-def load(source: Any, **options: Any) -> Transactions:
+def load(
+    source: Any,
+    *,
+    layout: Layout | None = None,
+    transaction: Hashable | Sequence[Hashable] | None = None,
+    item: Hashable | None = None,
+    sep: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    bins: int | None = None,
+) -> Transactions:
+    """Read transactions. The result's `notes` say what was inferred, skipped or merged.
+
+    Args:
+        source: A path, "-" for standard input, an open file, text of several lines, the name of a
+            dataset, an iterable of baskets, a DataFrame, or a NumPy or SciPy matrix.
+        layout: basket, long, onehot or categorical. By default, inferred where it is plain.
+        transaction: The column, or columns, in which the rows of one transaction agree.
+            A column goes by its name in any letter case, or by its number from 1.
+        item: The column that holds the items of a long table.
+        sep: What separates cells, such as ";" or "tab".
+        header: Whether a row of column names comes first.
+        encoding: Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
+        sheet: The sheet of a workbook, by name or by number from 1.
+        bins: Cut each numeric column of a categorical table into this many ranges.
+
+    Raises:
+        InputError: The data cannot be read, or can be read in more than one way.
+        LimitError: The data would not fit in memory.
+    """
     if isinstance(source, Transactions):
         return source
-    if not isinstance(source, str | os.PathLike):
-        return from_baskets(listed(source))
-    from minsup.data.catalog import CATALOG
-    from minsup.data.fimi import NotFimiError, read_fimi
-
-    if source in CATALOG and not os.path.isfile(source):
-        entry = CATALOG[str(source)]
-        return replace(load(entry.path()), name=entry.name, synthetic=entry.synthetic)
-    content, name = read_path(source), os.path.basename(source)
+    given = {
+        "layout": layout,
+        "transaction": transaction,
+        "item": item,
+        "sep": sep,
+        "header": header,
+        "encoding": encoding,
+        "sheet": sheet,
+        "bins": bins,
+    }
     try:
-        return read_fimi(io.BytesIO(content), name)
-    except NotFimiError:
-        grid = split(content, "," if b"," in content else " ")
-    return replace(assemble(grid.offsets, grid.codes, grid.code_count, grid.labels_at), name=name)
+        data = _read(source, {name: value for name, value in given.items() if value is not None})
+    except MemoryError as error:
+        raise LimitError(f"The data does not fit in memory. {ADVICE}") from error
+    if not len(data):
+        raise InputError(f"There are no transactions: {data.name} is empty.")
+    return data
+
+
+def _read(source: Any, given: dict[str, Any]) -> Transactions:
+    options = Options.checked(**given)
+    if isinstance(source, str) and ("\n" in source or "\r" in source):
+        source = Upload("pasted text", source.encode(errors="replace"))
+    elif isinstance(source, bytes):
+        source = Upload("data", source)
+    if isinstance(source, Upload):
+        name, content = source.name, read_upload(source)
+    elif isinstance(source, str | os.PathLike):
+        path = os.fsdecode(source)
+        if isinstance(source, str) and path != "-" and not os.path.isfile(os.path.expanduser(path)):
+            if (data := _from_catalog(path, given)) is not None:
+                return data
+        name = "standard input" if path == "-" else os.path.basename(path)
+        content = read_path(path, name)
+    elif hasattr(source, "read") and not hasattr(source, "columns"):
+        name = getattr(source, "name", None)
+        name = os.path.basename(name) if isinstance(name, str) else "data"
+        content = read_stream(source, name)
+    else:
+        return from_object(source, options)
+    return replace(from_content(content, name, options), name=name)
+
+
+def _from_catalog(name: str, given: dict[str, Any]) -> Transactions | None:
+    from minsup.data.catalog import CATALOG
+
+    entries = {key.lower(): entry for key, entry in CATALOG.items()}
+    if entry := entries.get(name.lower()):
+        data = _read(entry.path(), {**entry.options, **given})
+        return replace(data, name=entry.name, synthetic=entry.synthetic)
+    if not os.path.exists(name) and name.replace("-", "").isalnum():
+        close = difflib.get_close_matches(name, CATALOG, 1)
+        hint = f"Did you mean {close[0]}?" if close else "`minsup datasets` lists the names."
+        raise InputError(f"There is no file or dataset named {name}. {hint}")
+    return None

@@ -7,7 +7,8 @@ LONGEST_LINE = 16_000_000  # bytes; the longest line of webdocs has under a mill
 TEXT_SHARE = 4  # a file is held as read, as UTF-8 and as cells, with room left for its baskets
 BYTES_PER_CELL = 24
 BYTES_PER_ROW = 64
-BYTES_PER_OBJECT = 320  # a label or cell as a Python object, with what sorts and indexes it
+BYTES_PER_VALUE = 120  # a cell that a library returns as a Python object
+BYTES_PER_OBJECT = 400  # a label, with what sorts and indexes it
 _ALWAYS_FITS = 4_000_000  # asking the operating system costs more than a small input does
 ADVICE = "Use a part of the data, or mine a FIMI file from disk with the vertical engine."
 

@@ -85,8 +85,8 @@ def _damage_reported(name: str) -> Iterator[None]:
         raise
 
 
-def read_path(path: str | os.PathLike[str]) -> bytes:
-    name, limit = os.path.basename(path), largest_file()
+def read_path(path: str, name: str) -> bytes:
+    limit = largest_file()
     if os.path.isfile(path) and os.path.getsize(path) > limit:
         raise _too_large(name, limit)
     with opened(path) as stream:
@@ -97,6 +97,19 @@ def read_upload(upload: Upload) -> bytes:
     limit = min(largest_file(), upload.unpacked_limit or sys.maxsize)
     with _decompressed(io.BytesIO(upload.content), upload.name) as stream:
         return _read_whole(stream, upload.name, limit)
+
+
+def read_stream(stream: Any, name: str) -> bytes:
+    """From a file that the caller opened, as text or as bytes."""
+    whole, limit = io.BytesIO(), largest_file()
+    try:
+        while block := stream.read(_BLOCK):
+            whole.write(block.encode(errors="replace") if isinstance(block, str) else block)
+            if whole.tell() > limit:
+                raise _too_large(name, limit)
+    except (OSError, EOFError, ValueError) as error:
+        raise InputError(f"Cannot read {name}: {error}.") from error
+    return read_upload(Upload(name, whole.getvalue()))
 
 
 def is_workbook(content: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Split delimited UTF-8 text into cells. Rows may differ in length, which Arrow's reader forbids."""
+"""Split delimited UTF-8 text into cells. Rows may differ in length, unlike Arrow's."""
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from minsup.model.errors import InputError
 from minsup_engines.compiled import Array, inlined, kernel
 
 _TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE = b'\t\n\r "'
-_BLOCK = 1 << 22
+_HARD_SPACE_LEAD, _HARD_SPACE = "\N{NO-BREAK SPACE}".encode()
+_BLOCK = 1 << 18
 
 
 def split(content: bytes, separator: str, first_line: int = 1) -> Grid:
@@ -59,9 +60,27 @@ def _ends_cell(byte: int, separator: int) -> bool:
 
 @inlined
 def _skip_padding(text: Array, position: int, separator: int) -> int:
-    while _at(text, position) == _SPACE or (_at(text, position) == _TAB and separator != _TAB):
-        position += 1
-    return position
+    while True:
+        byte = _at(text, position)
+        if byte == _SPACE or (byte == _TAB and separator != _TAB):
+            position += 1
+        elif byte == _HARD_SPACE_LEAD and _at(text, position + 1) == _HARD_SPACE:
+            position += 2
+        else:
+            return position
+
+
+@inlined
+def _trimmed(cells: Array, start: int, size: int) -> int:
+    while size > start:
+        byte = cells[np.uint64(size - 1)]
+        if byte <= _SPACE:
+            size -= 1
+        elif byte == _HARD_SPACE and cells[size - 2] == _HARD_SPACE_LEAD:
+            size -= 2
+        else:
+            break
+    return size
 
 
 @inlined
@@ -118,8 +137,7 @@ def _split(
                 size += 1
                 position += 1
                 byte = _at(text, position)
-            while size > start and cells[np.uint64(size - 1)] <= _SPACE:
-                size -= 1
+            size = _trimmed(cells, start, size)
             cells[np.uint64(size)] = 0
             size, count, position = size + 1, count + 1, position + 1
             if size > start + 1:

@@ -1,0 +1,140 @@
+"""From bytes to UTF-8 text, and from delimited text to a grid."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from minsup.data.grid import Grid
+from minsup.data.options import Options, separator_name, spelled
+from minsup.data.room import require_room
+from minsup.data.splitting import split
+from minsup.model.errors import InputError
+
+HEAD = 1 << 15  # bytes that are looked at to tell formats and separators apart
+_WHOLE_LINE = "\x1e"  # a separator that text does not hold
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_QUOTED = re.compile(r'(?<![^,;|\s])"(?:[^"]|"")*+"')
+_EXCEL_HINT = re.compile(rb'"?sep=([^\r\n])"?[,;]*(?:\r\n|\r|\n)', re.IGNORECASE)
+
+
+class Table(NamedTuple):
+    grid: Grid
+    notes: list[str]
+    reading: dict[str, str]
+
+
+def as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, list[str]]:
+    """The text without byte-order marks, and a note if its encoding was inferred."""
+    notes = []
+    if encoding or not content.isascii():
+        require_room(8 * len(content), f"the text of {name}")
+        text, found = _decoded(content, name, encoding)
+        content = text.replace("\ufeff", "").encode(errors="replace")
+        if not encoding and found != "utf_8":
+            notes.append(f"Read the text as {found}. If letters look wrong, name its encoding.")
+    if b"\0" in content or _CONTROL.search(content, 0, 1024):
+        raise _not_text(name)
+    return content, notes
+
+
+def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    if encoding:
+        try:
+            return content.decode(encoding), encoding
+        except UnicodeError as error:
+            raise InputError(f"{name} is not {encoding} text: {error}.") from error
+    from charset_normalizer import from_bytes
+
+    # Lists of items are no prose, so guesses among all code pages go wrong.
+    likely = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    best = from_bytes(content, cp_isolation=likely, threshold=10, preemptive_behaviour=False).best()
+    if best is None:
+        raise _not_text(name)
+    return str(best), best.encoding
+
+
+def _not_text(name: str) -> InputError:
+    return InputError(
+        f"{name} is not text, a workbook or a Parquet file. If it is text in a rare encoding, "
+        f"name that, as in {spelled(encoding='utf-16-le')}."
+    )
+
+
+def head_lines(text: bytes) -> list[str]:
+    """The first lines that are not blank."""
+    lines = text[:HEAD].decode(errors="ignore").replace("\r", "\n").split("\n")
+    if len(text) > HEAD and len(lines) > 1:
+        lines.pop()
+    return [line for line in map(str.rstrip, lines[:400]) if line]
+
+
+def delimited_table(text: bytes, name: str, options: Options) -> Table:
+    separator, first_line = options.sep, 1
+    if hint := _EXCEL_HINT.match(text):
+        separator, first_line = separator or hint[1].decode(errors="replace"), 2
+        text = text[hint.end() :]
+    separator = separator or _separator(head_lines(text), text, name)
+    grid = split(text, separator, first_line)
+    if options.sep or grid.width < 2:
+        return Table(grid, [], {"sep": options.sep} if options.sep else {})
+    return Table(grid, [f"Split lines at every {separator_name(separator)}."], {"sep": separator})
+
+
+def _separator(lines: list[str], text: bytes, name: str) -> str:
+    if lines and all(
+        line.rstrip(",")[:1] + line.rstrip(",")[-1:] in ("[]", "{}") for line in lines
+    ):
+        if not any(re.search(r"[]}]\s*[,;|\t]\s*[\[{]", line) for line in lines):
+            return _WHOLE_LINE
+    lines = _QUOTED.sub("q", "\n".join(lines)).split("\n")
+    counts = {mark: [line.count(mark) for line in lines] for mark in ",;\t|"}
+    reach = {mark: sum(map(bool, counts[mark])) for mark in counts}
+    widest = max(reach.values())
+    marks = [mark for mark in counts if reach[mark] and 2 * reach[mark] >= widest]
+    spaced = sum(" " in line.strip() for line in lines)
+    is_csv = bool(re.search(r"\.[ct]sv\b", name, re.IGNORECASE))
+    if (
+        marks == ["\t"]
+        and spaced
+        and all(line.replace("\t", " ").replace(" ", "").isdigit() for line in lines)
+    ):
+        return " "
+    if len(marks) > 1:
+        return _best_of(marks, counts)
+    if marks and (is_csv or 10 * widest > spaced):
+        return marks[0]
+    later = [mark for mark in ",;\t|" if text.find(mark.encode(), HEAD) > 0]
+    if marks or (later and spaced and not is_csv):
+        raise _doubt([*(marks or later)[:1], " "])
+    if later or not spaced:
+        return later[0] if later else ","
+    if not is_csv or all(line.replace(" ", "").isdigit() for line in lines):
+        return " "
+    words = Counter(word for line in set(lines) for word in set(line.split()))
+    if 2 * sum(n > 1 for n in words.values()) >= len(words):
+        raise _doubt([" ", ","])
+    return ","
+
+
+def _best_of(marks: list[str], counts: dict[str, list[int]]) -> str:
+    """Among marks that are all common, the one that makes a table, or that names seldom hold."""
+
+    def is_steady(mark: str) -> bool:
+        ((usual, lines),) = Counter(counts[mark]).most_common(1)
+        return usual > 0 and lines >= 0.9 * len(counts[mark])
+
+    if "\t" in marks:
+        return "\t"
+    everywhere = [mark for mark in marks if all(counts[mark])]
+    for chosen in (list(filter(is_steady, everywhere)), list(filter(is_steady, marks)), everywhere):
+        if len(chosen) == 1:
+            return chosen[0]
+    raise _doubt(marks)
+
+
+def _doubt(marks: list[str]) -> InputError:
+    names = [separator_name(mark) for mark in marks]
+    return InputError(
+        f"Cells could be separated by {' or by '.join(names)}. "
+        f"Say which: {' or '.join(spelled(sep=name) for name in names)}."
+    )

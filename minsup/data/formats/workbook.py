@@ -1,0 +1,92 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from typing import Any
+
+from minsup.data.delimited import Table
+from minsup.data.formats.cells import cell_text
+from minsup.data.headers import shown
+from minsup.data.objects import rows_grid
+from minsup.data.options import Options, spelled
+from minsup.data.room import BYTES_PER_VALUE, require_room
+from minsup.model.errors import InputError
+
+_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
+
+
+def sheet_names(content: bytes, name: str) -> list[str]:
+    return list(_opened(content, name).sheet_names)
+
+
+def workbook_table(content: bytes, name: str, options: Options) -> Table:
+    from python_calamine import CalamineError, SheetVisibleEnum
+
+    book = _opened(content, name)
+    try:
+        if options.sheet is not None:
+            sheet = book.get_sheet_by_name(_sheet_named(book.sheet_names, options.sheet))
+        else:
+            listed = book.sheets_metadata
+            names = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
+            sheet = _only_table([book.get_sheet_by_name(each) for each in names], name)
+        require_room(sheet.height * sheet.width * BYTES_PER_VALUE, f"the sheet {sheet.name}")
+        grid = rows_grid([list(map(cell_text, row)) for row in sheet.to_python()])
+    except CalamineError as error:
+        raise _unreadable(name, error) from error
+    grid = replace(grid, lines=grid.lines + (sheet.start or (0, 0))[0])
+    is_chosen = options.sheet is None and len(book.sheet_names) > 1
+    return Table(grid, [f"Read the sheet {sheet.name}."] * is_chosen, {"sheet": sheet.name})
+
+
+def _opened(content: bytes, name: str) -> Any:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            require_room(_declared_cells(content) * BYTES_PER_VALUE, name)
+        return CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise _unreadable(name, error) from error
+
+
+def _declared_cells(content: bytes) -> int:
+    """Calamine holds the whole rectangle of a sheet, so one stray cell can cost gigabytes."""
+    cells = 0
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for member in archive.namelist():
+            if "worksheets/" in member and (
+                last := _LAST_CELL.search(archive.open(member).read(4096))
+            ):
+                columns = sum((letter - 64) * 26**at for at, letter in enumerate(last[1][::-1]))
+                cells += columns * int(last[2])
+    return cells
+
+
+def _unreadable(name: str, error: Exception) -> InputError:
+    return InputError(f"{name} is damaged, protected by a password or no workbook ({error}).")
+
+
+def _sheet_named(names: list[str], wanted: str | int) -> str:
+    for name in names:
+        if name.strip().casefold() == str(wanted).strip().casefold():
+            return name
+    if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    raise InputError(f"There is no sheet {wanted!r}. The sheets are: {shown(names, 20)}.")
+
+
+def _only_table(sheets: list[Any], name: str) -> Any:
+    """The one sheet with data. A few lines of notes in one column do not count beside a table."""
+    filled = [sheet for sheet in sheets if sheet.height]
+    tables = [sheet for sheet in filled if sheet.width > 1 or sheet.height > 5] or filled
+    if not tables:
+        raise InputError(f"There are no transactions: {name} is empty.")
+    if len(tables) > 1:
+        raise InputError(
+            f"{name} has data on several sheets: {shown([sheet.name for sheet in tables], 20)}. "
+            f"Choose one, as in {spelled(sheet=tables[0].name)}."
+        )
+    return tables[0]
