@@ -1,6 +1,5 @@
 """Running the engine `vertical`: survey the items, prepare blocks, then go level by level."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -10,10 +9,9 @@ from typing import Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from minsup.mining.request import Request
-from minsup.mining.vertical_sites import Local, Site
+from minsup.mining.vertical_sites import Local, Site, write_errors_explained
 from minsup.mining.vertical_work import WorkDirectory, claimed
 from minsup.model.errors import InputError
-from minsup.model.files import write_failure
 from minsup.model.transactions import Transactions
 from minsup_engines.budget import OverBudgetError
 from minsup_engines.compiled import Array
@@ -31,13 +29,13 @@ MAX_TRANSACTIONS = 2**31 - 1  # counts are int32
 
 
 class Survey(NamedTuple):
-    """What the first pass found."""
+    """What the first pass found. An item's code is its place in `ids`."""
 
     n_transactions: int
     min_count: int
     n_seen: int  # items that occur
     highest_count: int
-    ids: Array  # of the frequent items, in label order
+    ids: Array  # in label order; the infrequent may be left out
     counts: Array
     notes: Sequence[str] = ()
 
@@ -48,111 +46,127 @@ class Source(Protocol):
 
     def survey(self, site: Site) -> Survey: ...
 
-    def parts(self, site: Site) -> list[Part]: ...
+    def parts(self, site: Site, survey: Survey) -> list[Part]: ...
 
 
 def mine_vertical(data: Transactions, job: Job, request: Request) -> ItemsetStore:
+    if request.top_k is not None and request.work_dir is not None:
+        raise InputError("top_k tries several thresholds, so it cannot use a work directory.")
     return mine_source(_Loaded(data, job), job, request)[0]
 
 
 def mine_source(source: Source, job: Job, request: Request) -> tuple[ItemsetStore, Survey]:
-    with _resources(source, job, request) as (site, work):
-        options = request.engine.options
-        with job.phase("prepare"):
-            survey = _survey(source, site, work)
-            job.min_count = survey.min_count
-            order = order_items(survey.counts, 1, cast(Order, options["order"]))
-            ids, counts = survey.ids[order], survey.counts[order]
-            if len(ids) > 1 and job.max_len > 1:
-                _prepare(source, ids, site, work, request)
-        if job.trace is not None and isinstance(source, _Loaded):
-            source.record(ids, site)
-        found = Found(ids, Shelf(Batch, site.plan.held_itemsets, RESULT, request.work_dir))
-        count = partial(site.count, method=options["counting"])
-        prunes = options["prune"] == "on"
-        search = Search(job, site.plan, found, count, site.pass_bytes, prunes, request.work_dir)
-        job.details.update(
-            reduced_bytes=int(counts.sum()) * np.int32().itemsize,
-            super_candidate_bytes=0,
-            plain_candidate_bytes=0,
-            counting="",
-        )
-        if work is None or not _resume(work, found, job):
-            search.first_level(counts, survey.n_seen)
-        while search.next_level():
-            if work is not None:
-                work.save(levels=found.levels, starts=found.level_starts, details=job.details)
-    job.levels.extend(found.levels)
-    del search, count, site, work  # frees the blocks
+    found, survey = _Run(source, job, request).mine()
     with job.phase("collect"):
-        if options["order"] != "rare":
+        if request.engine.options["order"] != "rare":
+            counts = survey.counts[found.codes]
             return in_canonical_order(found.load(job.budget), counts, job.budget), survey
         return found.load(job.budget) if found.shelf.in_memory else found, survey
 
 
-@contextmanager
-def _resources(
-    source: Source, job: Job, request: Request
-) -> Iterator[tuple[Site, WorkDirectory | None]]:
-    try:
-        with ExitStack() as stack:
-            work = None
+@dataclass
+class _Run:
+    source: Source
+    job: Job
+    request: Request
+    work: WorkDirectory | None = None
+
+    def mine(self) -> tuple[Found, Survey]:
+        job, options = self.job, self.request.engine.options
+        with self._site() as site:
+            with job.phase("prepare"):
+                survey = self._survey(site)
+                job.min_count = survey.min_count
+                codes = order_items(survey.counts, job.min_count, cast(Order, options["order"]))
+                if len(codes) > 1 and job.max_len > 1:
+                    self._prepare(site, survey, codes)
+            if job.trace is not None and isinstance(self.source, _Loaded):
+                self.source.record(site, survey, codes)
+            found = Found(codes, self._result_shelf(site))
+            count = partial(site.count, method=options["counting"])
+            prunes, folder = options["prune"] == "on", self.request.work_dir
+            search = Search(job, site.plan, found, count, site.pass_bytes, prunes, folder)
+            if not self._resume(found):
+                search.first_level(survey.counts[codes], survey.n_seen)
+            while search.next_level():
+                self._save(levels=found.levels, starts=found.level_starts, details=job.details)
+        job.levels.extend(found.levels)
+        return found, survey
+
+    @contextmanager
+    def _site(self) -> Iterator[Site]:
+        job, request = self.job, self.request
+        with write_errors_explained(request.work_dir), ExitStack() as stack:
             if request.work_dir is not None:
                 stack.enter_context(claimed(request.work_dir))
                 settings = {"engine options": request.engine.options, "max_len": job.max_len}
-                work = WorkDirectory(request.work_dir, source.settings() | settings)
+                self.work = WorkDirectory(request.work_dir, self.source.settings() | settings)
             if request.client is None:
-                yield Local(job, request.work_dir), work
+                yield Local(job, request.work_dir)
             else:
                 from minsup.mining.cluster import Cluster
 
-                yield stack.enter_context(Cluster(job, request)), work
-    except OSError as error:
-        folder = request.work_dir or tempfile.gettempdir()
-        raise write_failure(f"the work files in {folder}", error) from error
+                yield stack.enter_context(Cluster(job, request))
 
+    @property
+    def _result_may_spill(self) -> bool:
+        """False if the itemsets will be filtered or sorted in memory, so that a disk is no help."""
+        request = self.request
+        is_filtered = request.kind != "all" or request.top_k is not None or bool(request.require)
+        return not is_filtered and request.engine.options["order"] == "rare"
 
-def _survey(source: Source, site: Site, work: WorkDirectory | None) -> Survey:
-    if work is not None and "survey" in work.state:
-        saved = Survey(*work.state["survey"])
-        return saved._replace(ids=np.array(saved.ids, int), counts=np.array(saved.counts, int))
-    survey = source.survey(site)
-    if survey.n_transactions > MAX_TRANSACTIONS:
-        raise InputError(f"The engine vertical takes at most {MAX_TRANSACTIONS:,} transactions.")
-    if work is not None:
-        work.save(survey=survey._replace(ids=survey.ids.tolist(), counts=survey.counts.tolist()))
-    return survey
+    def _result_shelf(self, site: Site) -> Shelf[Batch]:
+        allowance = site.plan.held_itemsets if self._result_may_spill else self.job.budget.memory
+        return Shelf(Batch, allowance, RESULT, self.request.work_dir)
 
+    def _save(self, **state: Any) -> None:
+        if self.work is not None:
+            self.work.save(**state)
 
-def _prepare(
-    source: Source, ids: Array, site: Site, work: WorkDirectory | None, request: Request
-) -> None:
-    """Make the blocks, unless the work directory has them in a size that fits this run."""
-    keeps_blocks = work is not None and isinstance(site, Local)
-    if work is not None and isinstance(site, Local):
-        fits = work.state.get("block_cells", np.inf) <= site.plan.block_cells * site.plan.threads
-        work.state.pop("block_cells", None) if not fits else None
-        work.keep("blocks", site.blocks, afresh=not fits)
-        if fits:
-            return
-    request.on_progress("Sorting the transactions")
-    certain_bytes = site.prepare(source.parts(site), ids)
-    if certain_bytes > site.plan.held_itemsets and certain_bytes > free_disk(request.work_dir):
-        raise OverBudgetError("disk", RESULT)
-    if work is not None and keeps_blocks:
-        work.save(block_cells=site.plan.block_cells)
+    def _survey(self, site: Site) -> Survey:
+        if self.work is not None and "survey" in self.work.state:
+            saved = Survey(*self.work.state["survey"])
+            return saved._replace(ids=np.array(saved.ids, int), counts=np.array(saved.counts, int))
+        survey = self.source.survey(site)
+        if survey.n_transactions > MAX_TRANSACTIONS:
+            raise InputError(f"vertical takes at most {MAX_TRANSACTIONS:,} transactions.")
+        if self.work is not None and not isinstance(self.source, _Loaded):
+            lists = survey._replace(ids=survey.ids.tolist(), counts=survey.counts.tolist())
+            self.work.save(survey=lists)
+        return survey
 
+    def _prepare(self, site: Site, survey: Survey, codes: Array) -> None:
+        """Make the blocks, unless the work directory has them in a size that fits this run."""
+        if self.work is not None and isinstance(site, Local):
+            saved_cells = self.work.state.get("block_cells")
+            fits = saved_cells and saved_cells <= site.plan.block_cells * site.plan.threads
+            if not fits:
+                self.work.discard("blocks", block_cells=None)
+            self.work.keep("blocks", site.blocks)
+            if fits:
+                return
+        self.job.on_progress("Sorting the transactions")
+        certain_bytes = site.prepare(self.source.parts(site, survey), codes)
+        if not self._result_may_spill:
+            self.job.budget.require(certain_bytes, RESULT)
+        elif certain_bytes > max(site.plan.held_itemsets, free_disk(self.request.work_dir)):
+            raise OverBudgetError("disk", RESULT)
+        if isinstance(site, Local):
+            self._save(block_cells=site.plan.block_cells)
 
-def _resume(work: WorkDirectory, found: Found, job: Job) -> bool:
-    """Take over the finished levels, if there are any."""
-    work.keep("itemsets", found.shelf)
-    if "levels" not in work.state:
-        return False
-    found.levels = [Level(*level) for level in work.state["levels"]]
-    found.level_starts = work.state["starts"]
-    job.details.update(work.state["details"], resumed_after_level=len(found.levels))
-    job.on_progress(f"Resuming after level {len(found.levels)}")
-    return True
+    def _resume(self, found: Found) -> bool:
+        """Take over the finished levels, if there are any."""
+        if self.work is None:
+            return False
+        self.work.keep("itemsets", found.shelf)
+        state = self.work.state
+        if "levels" not in state:
+            return False
+        found.levels = [Level(*level) for level in state["levels"]]
+        found.level_starts = state["starts"]
+        self.job.details.update(state["details"], resumed_after_level=len(found.levels))
+        self.job.on_progress(f"Resuming after level {len(found.levels)}")
+        return True
 
 
 @dataclass
@@ -163,16 +177,16 @@ class _Loaded:
     job: Job
 
     def settings(self) -> dict[str, Any]:
-        return {"data": self.data.checksum, "threshold": self.job.min_count}
+        return {"data": self.data.checksum, "threshold": self.job.min_count, "loading": True}
 
     def survey(self, site: Site) -> Survey:
         counts = self.job.budget.zeros(len(self.data.items), np.int64, ITEM_COUNTS)
         count_items(self.data.codes, counts)
-        codes = order_items(counts, self.job.min_count, "label")
         n_seen, highest = int(np.count_nonzero(counts)), int(counts.max(initial=0))
-        return Survey(len(self.data), self.job.min_count, n_seen, highest, codes, counts[codes])
+        codes = np.arange(len(counts), dtype=np.int32)
+        return Survey(len(self.data), self.job.min_count, n_seen, highest, codes, counts)
 
-    def parts(self, site: Site) -> list[Part]:
+    def parts(self, site: Site, survey: Survey) -> list[Part]:
         baskets, cells = self.data.baskets, site.plan.block_cells
         if isinstance(site, Local):
             return [partial(rows_in_memory, part) for part in split(baskets, cells)]
@@ -180,6 +194,6 @@ class _Loaded:
         cells = min(cells, len(baskets.items) // site.n_readers + 1)
         return [partial(rows_in_memory, rebased(part)) for part in split(baskets, cells)]
 
-    def record(self, codes: Array, site: Site) -> None:
+    def record(self, site: Site, survey: Survey, codes: Array) -> None:
         rows = next(rows_in_memory(self.data.baskets, codes, site.plan, self.job.budget))
-        self.job.record("prepare", item_counts=self.data.item_counts, codes=codes, rows=rows)
+        self.job.record("prepare", item_counts=survey.counts, codes=codes, rows=rows)

@@ -1,10 +1,13 @@
 """Where `vertical` keeps and counts the transactions: here, or on a cluster (see `cluster`)."""
 
+import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
+from minsup.model.files import write_failure
 from minsup_engines.compiled import Array
 from minsup_engines.job import Job
 from minsup_engines.vertical.blocks import TRANSACTIONS, Block
@@ -33,7 +36,7 @@ class Site(Protocol):
     def tally(self, streams: Sequence[Stream], tally: Tally) -> Counter[str]:
         """`tally_stream`, added up over the streams."""
 
-    def prepare(self, parts: Sequence[Part], ids: Array) -> int:
+    def prepare(self, parts: Sequence[Part], codes: Array) -> int:
         """Keep the parts for `count`. Returns what `shelve` does."""
 
     def count(self, spans: Sequence[Span], method: str) -> set[str]:
@@ -65,8 +68,17 @@ class Local:
 
         return sum(self.job.in_parallel(read, streams), Counter())
 
-    def prepare(self, parts: Sequence[Part], ids: Array) -> int:
-        return shelve(parts, ids, self.blocks, self.plan, self.job)
+    def prepare(self, parts: Sequence[Part], codes: Array) -> int:
+        return shelve(parts, codes, self.blocks, self.plan, self.job)
 
     def count(self, spans: Sequence[Span], method: str) -> set[str]:
         return count_spans(self.blocks, spans, method, self.plan, self.job)
+
+
+@contextmanager
+def write_errors_explained(folder: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = f"the work files in {folder or tempfile.gettempdir()}"
+        raise write_failure(place, error) from error

@@ -32,19 +32,20 @@ class WorkDirectory:
         self._extents: dict[str, Any] = {}
         if self._path(_STATE).exists():
             self._restore()
-        else:
-            self.save()
 
-    def keep(self, name: str, shelf: Shelf[Any], *, afresh: bool = False) -> None:
+    def keep(self, name: str, shelf: Shelf[Any]) -> None:
         """Back the empty `shelf` by a file, and give it the records that were saved."""
-        if afresh and self._extents.pop(name, None):
-            self.save()
         entries, size = self._extents.get(name, ([], 0))
         path = self._path(name)
         if size and (not path.exists() or path.stat().st_size < size):
             raise self._refusal(f"is damaged: {path.name} is missing or cut short")
         shelf.keep_in(path, [Entry(*entry) for entry in entries], size)
         self._shelves[name] = shelf
+
+    def discard(self, name: str, **changes: Any) -> None:
+        """Forget the records saved under `name`, in one step with these changes to the state."""
+        self._extents.pop(name, None)
+        self.save(**changes)
 
     def save(self, **changes: Any) -> None:
         for name, shelf in self._shelves.items():
@@ -98,6 +99,14 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+def holds_loaded_run(folder: Path) -> bool:
+    """Whether the run to resume had its transactions in memory."""
+    try:
+        return bool(json.loads((folder / (_PREFIX + _STATE)).read_bytes())["settings"]["loading"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
 
 
 def clear_work_dir(folder: str | os.PathLike[str]) -> None:

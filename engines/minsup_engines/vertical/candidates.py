@@ -153,8 +153,12 @@ def spans(supers: SuperCandidates, limit: int, budget: Budget) -> Iterator[Span]
     """Spans of about `limit` candidates, with counts of zero."""
     before = candidates_before(supers, budget)
     for start, end in cut(before, limit):
-        counts = budget.zeros(before[end] - before[start], np.int32, CANDIDATES)
-        yield Span(supers, before, start, end, counts)
+        yield new_span(supers, before, start, end, budget)
+
+
+def new_span(supers: SuperCandidates, before: Array, start: int, end: int, budget: Budget) -> Span:
+    counts = budget.zeros(before[end] - before[start], np.int32, CANDIDATES)
+    return Span(supers, before, start, end, counts)
 
 
 def collect(span: Span, min_count: int, budget: Budget) -> Batch:

@@ -34,6 +34,8 @@ from minsup_engines.vertical.plan import Plan
 from minsup_engines.vertical.pruning import PRUNED, prune
 from minsup_engines.vertical.shelf import Shelf, size_of
 
+_ITEM_BYTES = 4
+
 
 @dataclass
 class Search:
@@ -53,6 +55,13 @@ class Search:
         if len(counts):
             self.found.shelf.add(self.found.compact(singles, self.job.budget))
         self.found.end_level(Level(1, n_seen, n_seen, len(counts)))
+        self.job.details.update(
+            reduced_bytes=int(counts.sum()) * _ITEM_BYTES,
+            super_candidate_bytes=0,
+            plain_candidate_bytes=0,
+            passes=0,
+            counting="",
+        )
 
     def next_level(self) -> bool:
         """Find the itemsets that are one item longer. Returns false if there is no candidate."""
@@ -74,8 +83,8 @@ class Search:
             with job.phase("collect"):
                 n_frequent += self._collect(group, k)
         self.found.end_level(Level(k, n_generated, n_generated - n_pruned, n_frequent))
-        self._add_detail("super_candidate_bytes", supers.size)
-        self._add_detail("plain_candidate_bytes", n_generated * k * np.int32().itemsize)
+        add_detail(self.job, "super_candidate_bytes", supers.size)
+        add_detail(self.job, "plain_candidate_bytes", n_generated * k * _ITEM_BYTES)
         return True
 
     def _frequent(self, k: int) -> Iterator[Array]:
@@ -139,9 +148,10 @@ class Search:
         self.job.record("frequent", k=k, itemsets=batch.items, counts=batch.counts)
 
     def _note_methods(self, methods: set[str]) -> None:
-        earlier = str(self.job.details.get("counting", "")).split("+")
+        earlier = str(self.job.details["counting"]).split("+")
         self.job.details["counting"] = "+".join(sorted(methods.union(earlier) - {""}))
-        self._add_detail("passes", 1)
+        add_detail(self.job, "passes", 1)
 
-    def _add_detail(self, name: str, amount: int) -> None:
-        self.job.details[name] = int(self.job.details.get(name, 0)) + amount
+
+def add_detail(job: Job, name: str, amount: int) -> None:
+    job.details[name] = int(job.details.get(name, 0)) + amount

@@ -18,22 +18,22 @@ from minsup_engines.vertical.tally import ITEM_COUNTS, Tally
 
 # Yields (offsets, ids) for about so many bytes of text at a time, and counts what it skips.
 Stream = Callable[[int, Counter[str]], Iterable[tuple[Array, Array]]]
-# Some of the transactions. Given the id of each rank, it yields their rows a block at a time.
+# Some of the transactions. Given the code of each rank, it yields their rows a block at a time.
 Part = Callable[[Array, Plan, Budget], Iterator[Rows]]
 
 _SEARCH = -2
 
 
-def shelve(parts: Sequence[Part], ids: Array, blocks: Shelf[Block], plan: Plan, job: Job) -> int:
+def shelve(parts: Sequence[Part], codes: Array, blocks: Shelf[Block], plan: Plan, job: Job) -> int:
     """Put the parts on the shelf. Returns a lower bound on the total length of all itemsets."""
 
     def add(rows: Rows) -> int:
         if len(rows.weights):
-            blocks.add(make_block(rows, len(ids), job.budget))
+            blocks.add(make_block(rows, len(codes), job.budget))
         return certain_items(rows, job)
 
     def add_all(share: Sequence[Part]) -> int:
-        rows = (part(ids, plan, job.budget) for part in share)
+        rows = (part(codes, plan, job.budget) for part in share)
         return max((max(map(add, each), default=0) for each in rows), default=0)
 
     shares = [parts[thread :: plan.threads] for thread in range(min(plan.threads, len(parts)))]
@@ -55,6 +55,8 @@ def tally_stream(stream: Stream, tally: Tally, plan: Plan, budget: Budget) -> Co
         budget.check()
         tally.add(ids)
         totals["transactions"] += len(offsets) - 1
+        if tally.overflowed:
+            break
     return totals
 
 
@@ -66,9 +68,11 @@ class _Ranks(NamedTuple):
     sorted_ranks: Array
 
 
-def rows_of_stream(stream: Stream, ids: Array, plan: Plan, budget: Budget) -> Iterator[Rows]:
-    """The `Part` for a stream. Infrequent items are dropped as they are read."""
-    ranks = _ranks_of(ids, plan, budget)
+def rows_of_stream(
+    stream: Stream, ids: Array, codes: Array, plan: Plan, budget: Budget
+) -> Iterator[Rows]:
+    """The `Part` for a stream whose frequent items are `ids[code]`. It drops the others at once."""
+    ranks = _ranks_of(ids[codes], plan, budget)
     offsets = budget.zeros(plan.block_cells // ROW_CELLS + 2, np.int64, TRANSACTIONS)
     items = budget.empty(plan.block_cells + len(ids) + 1, np.int32, TRANSACTIONS)
     unchanged = np.arange(len(ids), dtype=np.int32)

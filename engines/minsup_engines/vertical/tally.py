@@ -17,10 +17,6 @@ _SLOT_BYTES = 12
 _STEP = 1 << 16
 
 
-class TallyFullError(Exception):
-    """There are too many distinct ids. Count them in several passes, each with a finer sieve."""
-
-
 class Sieve(NamedTuple):
     """Lets through the ids whose hash leaves this remainder."""
 
@@ -39,10 +35,14 @@ class _Tables(NamedTuple):
 
 
 class Tally:
-    """Any thread may add to it. Each of its two tables takes at most `size` bytes."""
+    """Any thread may add to it. Each of its two tables takes at most `size` bytes.
+
+    If it has `overflowed`, its counts are incomplete: count again, once with each half of `sieve`.
+    """
 
     def __init__(self, sieve: Sieve, size: int, budget: Budget) -> None:
         self.sieve = sieve
+        self.overflowed = False
         self._size = size
         self._budget = budget
         self._highest = 0
@@ -57,7 +57,10 @@ class Tally:
         with self._lock:
             self._highest = max(self._highest, highest)
             start = 0
-            while (start := _add(ids, counts, start, self.sieve, self._tables)) < len(ids):
+            while not self.overflowed:
+                start = _add(ids, counts, start, self.sieve, self._tables)
+                if start == len(ids):
+                    break
                 self._grow()
 
     def entries(self) -> Iterator[tuple[Array, Array]]:
@@ -74,7 +77,8 @@ class Tally:
     def _grow(self) -> None:
         old = self._tables
         if 2 * len(old.keys) * _SLOT_BYTES > self._size:
-            raise TallyFullError
+            self.overflowed = True
+            return
         self._tables = self._new_tables(old.direct, 2 * len(old.keys))
         _move(old, self._tables)
 
