@@ -1,0 +1,85 @@
+"""A run as a table, with one row for each point."""
+
+from typing import TYPE_CHECKING, Any
+
+from minsup.bench.records import STATUS_WORDS, Measurement, Run
+from minsup.model import text
+from minsup.model.limits import format_size
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_WHOLE_NUMBERS = ("min_count", "transactions", "peak_bytes", "itemsets", "c2")
+
+
+def to_frame(run: Run) -> "pd.DataFrame":
+    import pandas as pd
+
+    columns = list(_row(Measurement(run.plan.points[0], "skipped")))
+    frame = pd.DataFrame([_row(measurement) for measurement in run.measurements], columns=columns)
+    seconds = dict.fromkeys(("seconds", "fastest", "slowest"), "float64")
+    return frame.astype(dict.fromkeys(_WHOLE_NUMBERS, "Int64") | seconds)
+
+
+def to_csv(run: Run) -> bytes:
+    frame = to_frame(run)
+    for column in ("engine", "min_support", "digest", "notes"):
+        frame[column] = frame[column].map(text.spreadsheet, na_action="ignore")
+    return frame.to_csv(index=False).encode()
+
+
+def to_text(run: Run) -> str:
+    """Aligned columns for a terminal."""
+    header = ["engine", "threshold", "median", "range", "memory", "C2", "itemsets", "notes"]
+    rows = [header, *map(_cells, run.measurements)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    formats = [f"{{:{side}{width}}}" for side, width in zip("<>>>>>><", widths, strict=True)]
+    return "\n".join("  ".join(formats).format(*row).rstrip() for row in rows)
+
+
+def _cells(row: Measurement) -> list[str]:
+    if row.seconds is None:
+        return [row.point.engine, row.setting, *["-"] * 5, STATUS_WORDS[row.status]]
+    return [
+        row.point.engine,
+        row.setting,
+        format_seconds(row.seconds),
+        format_range(row),
+        "-" if row.peak_bytes is None else format_size(row.peak_bytes),
+        "-" if row.c2 is None else f"{row.c2:,}",
+        f"{row.itemsets:,}",
+        notes(row),
+    ]
+
+
+def format_range(row: Measurement) -> str:
+    return f"{format_seconds(min(row.samples))} to {format_seconds(max(row.samples))}"
+
+
+def format_seconds(seconds: float) -> str:
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s"
+
+
+def notes(measurement: Measurement) -> str:
+    wrong = ["WRONG ITEMSETS"] if measurement.faults else []
+    return measurement.message or ", ".join(wrong + measurement.warnings)
+
+
+def _row(measurement: Measurement) -> dict[str, Any]:
+    return {
+        "engine": measurement.point.engine,
+        "min_support": measurement.point.min_support,
+        "min_count": measurement.min_count,
+        "transactions": measurement.transactions,
+        "status": STATUS_WORDS[measurement.status],
+        "seconds": measurement.seconds,
+        "fastest": min(measurement.samples, default=None),
+        "slowest": max(measurement.samples, default=None),
+        "peak_bytes": measurement.peak_bytes,
+        "c2": measurement.c2,
+        "itemsets": measurement.itemsets,
+        "digest": measurement.digest,
+        "notes": notes(measurement),
+    }
