@@ -13,7 +13,7 @@ from typing import TypeVar
 import psutil
 
 from minsup.bench import gauges, probe
-from minsup.bench.plan import Plan, Point
+from minsup.bench.plan import Plan, Point, is_outsider
 from minsup.bench.records import Measurement, Status
 from minsup.bench.serve import WorkerError
 from minsup.bench.worker import Limits, Worker
@@ -47,7 +47,7 @@ class Measurer:
 
     def measure(self) -> Measurement:
         # Python objects and other allocators keep freed memory, which a later run would use unseen.
-        outsider = probe.is_outsider(self.point.engine)
+        outsider = is_outsider(self.point.engine)
         if outsider:
             self.worker.close()
         try:
@@ -88,7 +88,7 @@ class Measurer:
     def _run(self, sampler: Callable[[], None] | None = None) -> probe.Sample:
         """One run. It is done again if it met a kernel that had to be compiled."""
         seconds, memory = self.point.time_limit, memory_limit_bytes(self.point.memory_limit)
-        outsider = probe.is_outsider(self.point.engine)
+        outsider = is_outsider(self.point.engine)
         limits = Limits(seconds, memory + (0 if outsider else _SLACK_BYTES), self.disk_limit)
         for _ in range(1 + _MOST_RETRIES):
             self._aside(probe.get_ready)
@@ -115,8 +115,7 @@ class Measurer:
             self.watch()
             if pid := self.worker.pid:
                 with contextlib.suppress(psutil.Error, TypeError):  # it has just died
-                    mebibytes = memory_usage(pid, interval=0)[0]
-                    readings.append((time.time(), int(mebibytes * 2**20)))
+                    readings.append((time.time(), int(memory_usage(pid, interval=0)[0] * 2**20)))
 
         run = self._run(sample)
         # The highest reading in each slice of the run, so that thinning loses no peak.

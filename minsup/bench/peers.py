@@ -85,7 +85,7 @@ def _one_hot_frame(data: Transactions) -> Any:
     matrix = _sparse_matrix(data)
     if len(data) * len(data.items) <= _MOST_DENSE_CELLS:
         return pd.DataFrame(matrix.toarray())
-    return pd.DataFrame.sparse.from_spmatrix(matrix)
+    return pd.DataFrame.sparse.from_spmatrix(matrix)  # type: ignore[attr-defined]
 
 
 def _mlxtend(algorithm: str, frame: Any, min_count: int) -> Any:

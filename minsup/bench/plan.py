@@ -39,12 +39,20 @@ class Point:
     threads: Positive = 1
     time_limit: Amount | None = DEFAULT_SECONDS
     memory_limit: Positive | None = None  # bytes; by default, half of the free memory
+    max_len: Positive | None = None
 
     def __post_init__(self) -> None:
         self.count_for(n_transactions=1)
+        if self.max_len and is_outsider(self.engine):
+            raise InputError(f"max_len needs one of minsup's own engines, not {self.engine}.")
 
     def count_for(self, n_transactions: int) -> int:
         return to_count(n_transactions, self.min_support, self.min_count)
+
+    @property
+    def setting(self) -> str:
+        threshold = self.min_support or f"count {self.min_count:,}"
+        return f"{threshold} of the first {self.transactions:,}" if self.transactions else threshold
 
 
 @dataclass(frozen=True)
@@ -85,6 +93,11 @@ class Plan:
         return x > other if self.axis == "transactions" else x < other
 
 
+def is_outsider(engine: str) -> bool:
+    """Whether it is a peer or a user's function."""
+    return engine in PEERS or names_code(engine)
+
+
 def engine_name(engine: str | Callable[..., Any], *, allow_code: bool = True) -> str:
     """The one spelling of an engine, a peer or a user's function. Nothing is imported."""
     name = name_of(engine) if callable(engine) else str(engine).strip()
@@ -104,6 +117,7 @@ def sweep(
     min_counts: Sequence[int] = (),
     transactions: Sequence[int] = (),
     buckets: Sequence[int] = (),
+    max_len: int | None = None,
     threads: int = 1,
     time_limit: float | None = DEFAULT_SECONDS,
     memory_limit: Size | None = None,
@@ -126,6 +140,7 @@ def sweep(
         raise InputError("Sweep over one of thresholds, transactions and buckets at a time.")
     seconds = time_limit_seconds(time_limit)
     common: dict[str, Any] = {
+        "max_len": None if max_len is None else _bounded(max_len, "max_len"),
         "threads": _bounded(threads, "threads"),
         "time_limit": float(seconds) if seconds <= 1e9 else None,
         "memory_limit": None if memory_limit is None else min(parse_size(memory_limit), 2**62),

@@ -11,7 +11,7 @@ import numpy as np
 from minsup import api
 from minsup.bench import answers, functions, gauges, serve
 from minsup.bench.peers import PEERS, Peer
-from minsup.bench.plan import Point
+from minsup.bench.plan import Point, is_outsider
 from minsup.bench.records import Level
 from minsup.model.transactions import Transactions
 
@@ -43,6 +43,7 @@ class _Engine:
             point.min_support,
             min_count=point.min_count,
             engine=point.engine,
+            max_len=point.max_len,
             threads=point.threads,
             memory_limit=point.memory_limit,
         )
@@ -107,10 +108,6 @@ class _State:
 
 
 _state = _State()
-
-
-def is_outsider(engine: str) -> bool:
-    return engine in PEERS or functions.names_code(engine)
 
 
 def check_import(engine: str) -> None:

@@ -93,14 +93,6 @@ class Measurement:
         }
         return [warning for warning, applies in tests.items() if applies]
 
-    @property
-    def setting(self) -> str:
-        point = self.point
-        threshold = point.min_support or f"count {point.min_count:,}"
-        return (
-            f"{threshold} of the first {point.transactions:,}" if point.transactions else threshold
-        )
-
 
 @dataclass(frozen=True)
 class Dataset:
@@ -149,7 +141,9 @@ class Run:
         groups = defaultdict(list)
         for measurement in self.measurements:
             if measurement.status == "ok":
-                groups[measurement.transactions, measurement.min_count].append(measurement)
+                groups[
+                    measurement.transactions, measurement.min_count, measurement.point.max_len
+                ].append(measurement)
         return list(groups.values())
 
     @property
@@ -167,7 +161,7 @@ class Run:
                     f"{', '.join(engines)} found {itemsets:,} (digest {digest})"
                     for (digest, itemsets), engines in camps.items()
                 )
-                sentences.append(f"At {group[0].setting} the itemsets differ: {sides}.")
+                sentences.append(f"At {group[0].point.setting} the itemsets differ: {sides}.")
         return sentences
 
     @property
@@ -185,4 +179,6 @@ def _fault_report(measurement: Measurement) -> str:
         f"{faults.number:,} {kind}, such as {', '.join(faults.examples)}"
         for kind, faults in measurement.faults.items()
     )
-    return f"At {measurement.setting}, {measurement.point.engine} has wrong itemsets: {kinds}."
+    return (
+        f"At {measurement.point.setting}, {measurement.point.engine} has wrong itemsets: {kinds}."
+    )

@@ -38,7 +38,7 @@ def run(
     the others load it, and reading is part of every engine's time and memory.
     `on_point` gets the run so far after each point. `watch` may raise to stop at once.
     """
-    source = _file(data) if stream else load(data)
+    source = source_of(data, stream)
     current = begin(source, plan)
     with closing(Worker()) as worker:
         for engine in dict.fromkeys(point.engine for point in plan.points):
@@ -48,6 +48,10 @@ def run(
             current = advance(current, source, worker, watch)
             on_point(current)
     return current
+
+
+def source_of(data: Any, stream: bool) -> Transactions | Path:
+    return _file(data) if stream else load(data)
 
 
 def begin(source: Transactions | Path, plan: Plan) -> Run:
@@ -73,7 +77,9 @@ def advance(
     """The run with its next point measured."""
     point = run.plan.points[len(run.measurements)]
     if easier := _easier_failure(run):
-        message = f"Not tried: at {easier.setting} it was already {STATUS_WORDS[easier.status]}."
+        message = (
+            f"Not tried: at {easier.point.setting} it was already {STATUS_WORDS[easier.status]}."
+        )
         measurement = replace(unmeasured(point, source, "skipped"), message=message)
     else:
         checksum = run.dataset.checksum

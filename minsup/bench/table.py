@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from minsup.bench.plan import Plan
 from minsup.bench.records import STATUS_WORDS, Measurement, Run
 from minsup.model import text
 from minsup.model.limits import format_size
@@ -39,10 +40,10 @@ def to_text(run: Run) -> str:
 
 def _cells(row: Measurement) -> list[str]:
     if row.seconds is None:
-        return [row.point.engine, row.setting, *["-"] * 5, STATUS_WORDS[row.status]]
+        return [row.point.engine, row.point.setting, *["-"] * 5, STATUS_WORDS[row.status]]
     return [
         row.point.engine,
-        row.setting,
+        row.point.setting,
         format_seconds(row.seconds),
         format_range(row),
         "-" if row.peak_bytes is None else format_size(row.peak_bytes),
@@ -50,6 +51,15 @@ def _cells(row: Measurement) -> list[str]:
         f"{row.itemsets:,}",
         notes(row),
     ]
+
+
+def format_x(plan: Plan, x: float, *, unit: bool = False) -> str:
+    """A value on the plan's axis."""
+    if plan.axis == "support":
+        return f"{x:g}%"
+    if not unit:
+        return f"{x:,.0f}"
+    return f"count {x:,.0f}" if plan.axis == "count" else f"{x:,.0f} {plan.axis}"
 
 
 def format_range(row: Measurement) -> str:

@@ -12,6 +12,7 @@ BLUE, RED, GREY = "#0072B2", "#D55E00", "#8A8F98"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
 GRID = "rgba(138, 143, 152, 0.22)"
 
+_LOG_RATIO = 10
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 
@@ -90,3 +91,14 @@ def base_figure(
 def _axis(title: str, log: bool) -> dict[str, Any]:
     scale = {"type": "log", "minorloglabels": "complete"} if log else {}
     return {"title": {"text": title, "standoff": 8}, **scale}
+
+
+def use_log_y(figure: go.Figure) -> None:
+    """Make the y axis logarithmic if the values span a wide range and none would be lost."""
+    values = [y for trace in figure.data for y in trace.y if y is not None]
+    if not values or min(values) <= 0 or max(values) < _LOG_RATIO * min(values):
+        figure.update_layout(yaxis_rangemode="tozero")
+        return
+    # Ticks at 1, 2 and 5 times a power of ten, or at the powers alone.
+    ticks = {"dtick": "D2" if max(values) < 300 * min(values) else 1, "tickformat": ",~r"}
+    figure.update_layout(yaxis=_axis(f"{figure.layout.yaxis.title.text} (log)", True) | ticks)

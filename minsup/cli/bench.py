@@ -113,7 +113,7 @@ def _report(run: "Run") -> None:
 
     print(to_text(run), flush=True)
     problems = [row for row in run.measurements if row.message and row.status != "skipped"]
-    tell(*(f"{row.point.engine} at {row.setting}: {row.message}" for row in problems))
+    tell(*(f"{row.point.engine} at {row.point.setting}: {row.message}" for row in problems))
     tell(run.verdict, *run.disagreements)
     if not run.complete:
         tell(f"Stopped after {len(run.measurements)} of {len(run.plan.points)} points.")

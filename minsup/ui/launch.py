@@ -28,7 +28,7 @@ def free_port(host: str, port: int | None) -> int:
         try:
             socket.create_server((host, candidate), family=family).close()
         except OSError as error:
-            problem = os.strerror(error.errno) if (error.errno or 0) > 0 else "Unknown host"
+            problem = os.strerror(code) if (code := error.errno or 0) > 0 else "Unknown host"
         else:
             return candidate
     raise InputError(

@@ -1,0 +1,220 @@
+"""Measured runs. They take turns on one worker, so that they do not spoil each other's timings."""
+
+import contextlib
+import functools
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import streamlit as st
+
+from minsup.bench import probe, runner
+from minsup.bench.functions import names_code
+from minsup.bench.line import Line
+from minsup.bench.plan import Plan, Point
+from minsup.bench.records import Run
+from minsup.bench.serve import WorkerError
+from minsup.bench.worker import CancelledError, Worker
+from minsup.model import text
+from minsup.model.engines import ENGINES
+from minsup.model.errors import InputError, LimitError
+from minsup.model.transactions import Transactions
+from minsup.ui import visitors
+from minsup.ui.host import LIMITS
+
+# After this long, a sweep finishes its point and goes to the back of the line.
+_TURN_SECONDS = 10.0
+# Long enough for a browser to reconnect after a hiccup.
+_ABSENCE_SECONDS = 5.0
+_TICK_SECONDS = 0.5
+_REDRAW_SECONDS = 2.0
+
+_FAILED = "Something went wrong on the server, and its log has the details."
+
+_log = logging.getLogger("minsup")
+_worker = Worker()
+_line = Line([_worker])
+_warming: list[str] = []
+
+
+class Background:
+    """`job(measure)` on a thread of its own. It outlives reruns, but not its visitor.
+
+    `measure` is like `minsup.bench.run`, but waits its turn and keeps to the host's limits.
+    """
+
+    def __init__(self, job: Callable[[Callable[..., Run]], Any]) -> None:
+        self.latest: Run | None = None  # the run in hand
+        self.value: Any = None  # what the job returned
+        self.place = 0  # in line; 0 during its turn
+        self.problem = ""  # why it ended early, if not by `cancel`
+        self.done = threading.Event()
+        self._cancelled = False
+        self._visitor, self._seen = visitors.current(), monotonic()
+        threading.Thread(target=self._work, args=[job], daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+        self.done.wait(1)
+
+    @property
+    def share(self) -> float:
+        run = self.latest
+        return len(run.measurements) / len(run.plan.points) if run else 0.0
+
+    @property
+    def activity(self) -> str:
+        """What it is doing, in a sentence."""
+        if warming := warm_up_activity():
+            return warming
+        if self.place:
+            return f"Waiting for the machine: you are number {self.place} in line."
+        if (run := self.latest) is None or run.complete:
+            return "Working."
+        done, points = len(run.measurements), run.plan.points
+        verb = {"compiling": "Compiling", "starting": "Starting"}.get(_worker.state, "Measuring")
+        point = f"{points[done].engine} at {points[done].setting}"
+        return f"{verb} {point} ({done + 1} of {len(points)})"
+
+    def _work(self, job: Callable[[Callable[..., Run]], Any]) -> None:
+        try:
+            self.value = job(self._measure)
+        except CancelledError:
+            pass
+        except (InputError, LimitError) as error:
+            self.problem = str(error)
+        except Exception:
+            _log.exception("Measuring failed")
+            self.problem = _FAILED
+        finally:
+            self.done.set()
+
+    def _measure(
+        self,
+        data: Transactions | Path,
+        plan: Plan,
+        *,
+        stream: bool = False,
+        on_point: Callable[[Run], object] = lambda run: None,
+    ) -> Run:
+        source = runner.source_of(data, stream)
+        self.latest = run = runner.begin(source, _allowed(plan))
+        while not run.complete:
+            with _line.turn(self._watch) as worker:
+                end = monotonic() + _TURN_SECONDS
+                while not run.complete and monotonic() < end:
+                    self._watch()
+                    run = runner.advance(run, source, worker, self._watch, LIMITS.disk)
+                    self.latest = run = _without_internals(run)
+                    on_point(run)
+        return run
+
+    def _watch(self, place: int = 0) -> None:
+        self.place = place
+        if visitors.is_present(self._visitor):
+            self._seen = monotonic()
+        elif monotonic() - self._seen > _ABSENCE_SECONDS:
+            self.problem, self._cancelled = "The connection was lost.", True
+        if self._cancelled:
+            raise CancelledError
+
+
+class Sweep(Background):
+    """One plan, measured in the background."""
+
+    def __init__(self, source: Transactions | Path, plan: Plan) -> None:
+        self._empty = runner.begin(source, _allowed(plan))
+        super().__init__(lambda measure: measure(source, plan, stream=isinstance(source, Path)))
+
+    @property
+    def run(self) -> Run:
+        return self.latest or self._empty
+
+
+def _without_internals(run: Run) -> Run:
+    """An error's own words may name paths on the server, so they go to the log alone."""
+    *earlier, last = run.measurements
+    if last.status != "failed":
+        return run
+    _log.error("%s failed at %s: %s", last.point.engine, last.point.setting, last.message)
+    return replace(run, measurements=(*earlier, replace(last, message=_FAILED)))
+
+
+def _allowed(plan: Plan) -> Plan:
+    """The plan within the host's limits. Whatever a page passes, the app runs no named code."""
+
+    def within(point: Point) -> Point:
+        if names_code(point.engine):
+            raise InputError("The app cannot run functions. Use `minsup bench` for them.")
+        return replace(
+            point,
+            time_limit=min(point.time_limit or LIMITS.seconds, LIMITS.seconds),
+            memory_limit=min(point.memory_limit or LIMITS.memory, LIMITS.memory),
+            threads=min(point.threads, LIMITS.threads),
+        )
+
+    return replace(plan, points=tuple(map(within, plan.points)))
+
+
+@functools.cache
+def start_warm_up() -> None:
+    """Compile the engines in the background, once for the server's life."""
+
+    def warm_up() -> None:
+        with _line.turn() as worker:
+            while _warming:
+                # The sweep that needs the engine will report the failure.
+                with contextlib.suppress(WorkerError):
+                    worker.call(functools.partial(probe.warm_up, _warming[0]))
+                del _warming[0]
+
+    _warming[:] = ENGINES
+    threading.Thread(target=warm_up, daemon=True).start()
+
+
+def warm_up_activity() -> str:
+    if not (left := list(_warming)):
+        return ""
+    return (
+        f"Compiling {left[0]} ({len(ENGINES) - len(left) + 1} of {len(ENGINES)} engines). "
+        "The first start takes a minute or two; later ones take seconds."
+    )
+
+
+def show_progress(sweep: Background, drawn: Run | None = None) -> None:
+    """A live bar and a Cancel button. The page is rerun as points arrive after those `drawn`."""
+    shown, since = drawn or sweep.latest, monotonic()
+
+    @st.fragment(run_every=_TICK_SECONDS)
+    def progress() -> None:
+        # Drawing charts takes processor time from the measurement, so not on every tick.
+        if sweep.done.is_set() or (
+            sweep.latest is not shown and monotonic() > since + _REDRAW_SECONDS
+        ):
+            st.rerun()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(sweep.share, text.markdown(sweep.activity))
+            st.button("Cancel", key="cancel", icon=":material/stop:", on_click=sweep.cancel)
+
+    progress()
+
+
+def measure(
+    data: Transactions | Path, plan: Plan, *, stream: bool = False, label: str = "Measuring"
+) -> Run:
+    """Like `minsup.bench.run`, for a page that waits. It ends if the visitor moves on."""
+    sweep = Sweep(runner.source_of(data, stream), plan)
+    try:
+        bar = st.empty()
+        while not sweep.done.wait(_TICK_SECONDS):
+            bar.progress(sweep.share, text.markdown(f"{label}: {sweep.activity}"))
+        bar.empty()
+    finally:
+        sweep.cancel()
+    if not sweep.run.complete:
+        raise InputError(sweep.problem)
+    return sweep.run
