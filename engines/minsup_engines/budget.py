@@ -44,11 +44,23 @@ class Budget:
         self.seconds = seconds
         self.stop = np.zeros(1, np.int64)
         self._used = 0
+        self._portion: Budget | None = None
         self._lock = threading.RLock()
 
     @property
     def free(self) -> int:
         return self.memory - self._used
+
+    def portion(self, memory: int) -> "Budget":
+        """A smaller budget for an attempt that may fail. It stops when this one does."""
+        self._portion = Budget(min(memory, self.free))
+        self.check()
+        return self._portion
+
+    def halt(self) -> None:
+        self.stop[0] = 1
+        if self._portion is not None:
+            self._portion.halt()
 
     def require(self, size: int, purpose: str) -> None:
         """Raise unless `size` more bytes fit. For the temporaries of a NumPy call."""
@@ -99,7 +111,7 @@ class Budget:
                 if monotonic() >= deadline:
                     raise OverBudgetError("time", "mining")
         except BaseException:
-            self.stop[0] = 1
+            self.halt()
             wait([outcome], _GRACE_SECONDS)
             raise
         return outcome.result()

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from minsup_engines.budget import Budget
-from minsup_engines.compiled import Array, is_raised, kernel
+from minsup_engines.compiled import Array, inlined, is_raised, kernel
 
 RESULT = "the itemsets found"
 
@@ -167,19 +167,38 @@ def _radix_sort(items: Array, orders: Array, starts: Array, stop: Array) -> int:
     return current
 
 
-@kernel
-def find_itemset(level: Array, itemset: Array) -> int:
-    """The row of the sorted `level` that equals `itemset`, or -1."""
-    low, high = 0, len(level)
+@inlined
+def compare(level: Array, row: int, itemset: Array) -> int:
+    """Negative, zero or positive as the start of `level[row]` is before, at or after `itemset`."""
+    for column in range(len(itemset)):
+        if level[np.uint64(row), column] != itemset[column]:
+            return int(level[np.uint64(row), column]) - int(itemset[column])
+    return 0
+
+
+@inlined
+def seek(level: Array, itemset: Array, near: int) -> int:
+    """The first row of the sorted `level` that is not before `itemset`.
+
+    Steps double onwards from the row `near`, so a rising series of searches is cheap.
+    """
+    low = high = min(near, len(level))
+    step = 1
+    while high < len(level) and compare(level, high, itemset) < 0:
+        low, high, step = high + 1, min(high + step, len(level)), 2 * step
+    if step == 1 and low > 0 and compare(level, low - 1, itemset) >= 0:
+        low, high = 0, low - 1
     while low < high:
-        middle = (low + high) // 2
-        column = 0
-        while column < len(itemset) and level[middle, column] == itemset[column]:
-            column += 1
-        if column == len(itemset):
-            return middle
-        if level[middle, column] < itemset[column]:
+        middle = (low + high) >> 1
+        if compare(level, middle, itemset) < 0:
             low = middle + 1
         else:
             high = middle
-    return -1
+    return low
+
+
+@kernel
+def find_itemset(level: Array, itemset: Array) -> int:
+    """The row of the sorted `level` that equals `itemset`, or -1."""
+    row = seek(level, itemset, len(level))
+    return row if row < len(level) and compare(level, row, itemset) == 0 else -1

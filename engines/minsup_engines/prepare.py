@@ -12,6 +12,7 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
+from minsup_engines.itemsets import RESULT
 from minsup_engines.job import Job
 
 Order = Literal["rare", "frequent", "label"]
@@ -19,6 +20,7 @@ DROPPED = -1
 
 # Rows are sorted in batches of about this many items, which fit in the processor's cache.
 _BATCH_ITEMS = 32_768
+_ALWAYS_FITS = 16
 
 
 class Baskets(NamedTuple):
@@ -45,6 +47,12 @@ class Prepared(NamedTuple):
     codes: Array  # int32: the code of each rank
     counts: Array  # int64: the count of each rank
     n_seen: int  # items that occur at all: the size of C1
+    longest: int  # the most items in one row
+
+    def refuse_if_hopeless(self, job: Job) -> None:
+        """Fail at once, instead of at the limit, if the result is sure not to fit."""
+        if self.longest > _ALWAYS_FITS:
+            job.budget.require(certain_items(self.rows, job), RESULT)
 
 
 def prepare(baskets: Baskets, job: Job, order: Order, ties: Array | None = None) -> Prepared:
@@ -57,7 +65,8 @@ def prepare(baskets: Baskets, job: Job, order: Order, ties: Array | None = None)
         rank_of[codes] = np.arange(len(codes))
         rows = reduce(baskets, rank_of, len(codes), job.budget)
     job.record("prepare", item_counts=counts, codes=codes, rows=rows)
-    return Prepared(rows, codes, counts[codes], int(np.count_nonzero(counts)))
+    longest = int(np.diff(rows.offsets).max(initial=0))
+    return Prepared(rows, codes, counts[codes], int(np.count_nonzero(counts)), longest)
 
 
 @kernel
@@ -223,12 +232,12 @@ def _holds(rows: Rows, row: int, items: Array) -> bool:
     return True
 
 
-def certain_items(rows: Rows, job: Job) -> int:
-    """A lower bound on the total length of all frequent itemsets.
+def certain_length(rows: Rows, min_count: int) -> int:
+    """The length of the longest row that is frequent by itself, as all its subsets then are."""
+    return int(np.diff(rows.offsets)[rows.weights >= min_count].max(initial=0))
 
-    Every subset of a row that is frequent by itself is frequent. This lets a hopeless run fail
-    at once instead of at its limit.
-    """
-    lengths = np.diff(rows.offsets)[rows.weights >= job.min_count]
-    longest = int(lengths.max(initial=0))
+
+def certain_items(rows: Rows, job: Job) -> int:
+    """A lower bound on the total length of all frequent itemsets."""
+    longest = certain_length(rows, job.min_count)
     return sum(k * comb(longest, k) for k in range(1, min(longest, job.max_len, 64) + 1))

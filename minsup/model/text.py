@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 _MARKDOWN = re.compile(r"[!-/:-@\[-`{-~]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: "{" + character + "}" for character in "[]*"},
@@ -40,6 +41,11 @@ def spreadsheet(text: object) -> str:
     cell = str(text)
     is_formula = re.match(FORMULA_START, cell) and not re.match(PLAIN_NUMBER, cell)
     return "'" + cell if is_formula else cell
+
+
+def terminal(text: object) -> str:
+    """Control characters, which could move the cursor or break a row, are spelled out."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text))
 
 
 def quoted(label: object, separator: str = ",") -> str:

@@ -94,14 +94,20 @@ class Transactions:
         places = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
         return replace(self, offsets=offsets, codes=self.codes[places])
 
+    def blanked(self, codes: Sequence[int]) -> "Transactions":
+        """The same transactions and labels, but these codes no longer occur."""
+        dropped = np.isin(self.codes, codes)
+        offsets = self.offsets - np.searchsorted(np.flatnonzero(dropped), self.offsets)
+        return replace(self, offsets=offsets, codes=self.codes[~dropped])
+
     def without(self, labels: Iterable[Hashable]) -> "Transactions":
         """The same transactions with these items left out. Emptied transactions still count."""
+        codes = self.codes_of(labels)
         keep = np.ones(len(self.items), bool)
-        keep[self.codes_of(labels)] = False
-        kept = keep[self.codes]
+        keep[codes] = False
+        blanked = self.blanked(codes)
         return replace(
-            self,
-            offsets=self.offsets - np.searchsorted(np.flatnonzero(~kept), self.offsets),
-            codes=(np.cumsum(keep, dtype=np.int32) - 1)[self.codes[kept]],
+            blanked,
+            codes=(np.cumsum(keep, dtype=np.int32) - 1)[blanked.codes],
             items=[label for label, stays in zip(self.items, keep, strict=True) if stays],
         )

@@ -1,0 +1,242 @@
+"""Closed and maximal itemsets, found without visiting all frequent ones.
+
+Each projected table is searched for the itemsets that are closed, or maximal, within it. A table
+lacks the items ranked before the ones that it was projected on. If adding such an item spoils an
+itemset, then adding the last of them gives an itemset that another table yields. So one look-up
+for each itemset and projection removes the spoiled ones at the end.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from minsup_engines.compiled import Array, inlined, is_raised, kernel
+from minsup_engines.condense import condense
+from minsup_engines.depth_first import SCRATCH_FULL, Search, kept_copy, search_ranges
+from minsup_engines.eclat.bitsets import SHIFTS, fill_bitsets, has_room, intersect, is_subset
+from minsup_engines.eclat.projection import (
+    Rules,
+    Table,
+    Workbench,
+    is_sparse,
+    new_workbench,
+    project,
+    shell_sort,
+    whole_table,
+)
+from minsup_engines.itemset_records import append_record, collect_records
+from minsup_engines.itemsets import Itemsets
+from minsup_engines.job import ANY_LENGTH, Job, Level
+from minsup_engines.occurrences import list_occurrences
+from minsup_engines.prepare import Baskets, prepare
+
+# A frame is one itemset on the search path. Its extensions are `entries[first:end]`, and those
+# before `next` have been searched.
+FRAME = np.dtype([(name, np.int64) for name in ("first", "next", "end", "length")], align=True)
+# An entry is `count << 32 | bitset number`, so that sorting entries puts the rarest first.
+_LOW = 2**32 - 1
+
+
+class Tools(NamedTuple):
+    bench: Workbench
+    next_bit: Array
+    frames: Array
+    entries: Array
+    ranks: Array  # the item that each bitset adds
+    itemset: Array
+    maximal: bool
+
+
+def mine(baskets: Baskets, job: Job, maximal: bool) -> Itemsets:
+    budget = job.budget
+    prepared = prepare(baskets, job, "rare")
+    with job.phase("build"):
+        whole = whole_table(prepared, budget)
+    # Whether an itemset of the greatest length is closed shows only in the next length.
+    rules = Rules(job.min_count, min(job.max_len + 1, ANY_LENGTH), 1, budget.stop)
+    n_items, longest = len(prepared.codes), prepared.longest
+    # Each frame has fewer extensions than the one before it, and every frame needs a row.
+    depth = min(longest, rules.max_len, len(prepared.rows.weights)) + 2
+
+    def make_tools() -> Tools:
+        return Tools(
+            new_workbench(whole, longest, budget),
+            np.empty(SHIFTS, np.int64),
+            np.empty(depth, FRAME),
+            budget.empty(depth * n_items + 1, np.int64, "the search"),
+            budget.empty(depth * n_items + 1, np.int32, "the search"),
+            np.empty(2 * n_items + 2, np.int32),
+            maximal,
+        )
+
+    search = Search(lambda *rest: _search(whole, rules, *rest), make_tools, np.uint64, np.int32)
+    records = search_ranges(search, prepared, job, lambda output: kept_copy(output, budget))
+    with job.phase("collect"):
+        found = collect_records(records, prepared, job)
+        del records
+        found = condense(found, job, maximal, places=2)
+    job.levels += [Level(k, None, None, n) for k, n in enumerate(found.per_size, 1)]
+    return found
+
+
+@kernel
+def _search(
+    whole: Table, rules: Rules, first: int, end: int, tools: Tools, words: Array, output: Array
+) -> int:
+    outer, inner = tools.bench.outer, tools.bench.inner
+    used = 0
+    for item in range(first, end):
+        if used < 0 or is_raised(rules.stop):
+            break
+        n_items = project(whole, item, outer, tools.bench, rules)
+        tools.itemset[0], support = item, whole.counts[item]
+        if not is_sparse(outer):
+            used = _search_table(outer, 1, support, rules, tools, words, output, used)
+            continue
+        list_occurrences(outer.rows, outer.size[0], n_items, outer.occurrences, rules.stop)
+        has_perfect = False
+        for second in range(n_items):
+            if used < 0 or has_perfect or is_raised(rules.stop):
+                break
+            project(outer, second, inner, tools.bench, rules)
+            tools.itemset[1], count = outer.ranks[second], outer.counts[second]
+            used = _search_table(inner, 2, count, rules, tools, words, output, used)
+            # Every closed itemset holds a perfect extension, so none starts after one.
+            has_perfect = count == support
+        if used >= 0 and not has_perfect and not tools.maximal:
+            used = append_record(output, used, tools.itemset[:1], support)
+    return used
+
+
+@kernel
+def _search_table(
+    table: Table,
+    length: int,
+    support: int,
+    rules: Rules,
+    tools: Tools,
+    words: Array,
+    output: Array,
+    used: int,
+) -> int:
+    """Append the closed or maximal itemsets that extend `tools.itemset[:length]`."""
+    entries, frames = tools.entries, tools.frames
+    n_items, end = table.size[1], 0
+    for item in range(n_items):
+        tools.ranks[item] = table.ranks[item]
+        if table.counts[item] == support:
+            tools.itemset[length] = table.ranks[item]
+            length += 1
+        else:
+            entries[end] = table.counts[item] << 32 | item
+            end += 1
+    width = fill_bitsets(table, words, tools.next_bit) if end else 0
+    if width < 0 or not has_room(words, width, n_items + 2):
+        return SCRATCH_FULL
+    _open(frames[0], entries, 0, end, length)
+    # Bitset numbers follow entry numbers, after the table's own bitsets.
+    spare = n_items - end
+    depth, bitset, is_new = 0, -1, True
+    while depth >= 0 and used >= 0 and not is_raised(rules.stop):
+        frame = frames[depth]
+        if is_new:
+            used = _report(depth, bitset, support, spare, rules, tools, words, width, output, used)
+            is_new = False
+        elif frame["next"] == frame["end"] or frame["length"] >= rules.max_len:
+            depth -= 1
+        else:
+            support, bitset = entries[frame["next"]] >> 32, entries[frame["next"]] & _LOW
+            if not has_room(words, width, spare + 2 * frame["end"] - frame["next"] + 2):
+                return SCRATCH_FULL
+            is_new = not _was_covered(depth, bitset, support, tools, words, width)
+            if is_new:
+                _extend(depth, spare, rules.min_count, tools, words, width)
+                depth += 1
+            frame["next"] += 1
+    return used
+
+
+@inlined
+def _open(frame: Array, entries: Array, first: int, end: int, length: int) -> None:
+    shell_sort(entries[first:end])
+    frame["first"], frame["next"], frame["end"], frame["length"] = first, first, end, length
+
+
+@inlined
+def _extend(depth: int, spare: int, least: int, tools: Tools, words: Array, width: int) -> None:
+    """Open the next frame: take the next extension, and join it with the later ones."""
+    frame, entries = tools.frames[depth], tools.entries
+    support, bitset = entries[frame["next"]] >> 32, entries[frame["next"]] & _LOW
+    tools.itemset[frame["length"]] = tools.ranks[bitset]
+    length, end = frame["length"] + 1, frame["end"]
+    for entry in entries[frame["next"] + 1 : frame["end"]]:
+        count = intersect(words, width, bitset, entry & _LOW, spare + end)
+        if count == support:
+            tools.itemset[length] = tools.ranks[entry & _LOW]
+            length += 1
+        elif count >= least:
+            tools.ranks[spare + end] = tools.ranks[entry & _LOW]
+            entries[end] = count << 32 | (spare + end)
+            end += 1
+    _open(tools.frames[depth + 1], entries, frame["end"], end, length)
+
+
+@inlined
+def _was_covered(
+    depth: int, bitset: int, support: int, tools: Tools, words: Array, width: int
+) -> bool:
+    """Whether an extension searched earlier is in all these rows. Then nothing here is closed."""
+    for level in range(depth, -1, -1):
+        frame = tools.frames[level]
+        # On the path above, the entry before `next` is the one being searched.
+        for index in range(frame["next"] - 1 - int(level < depth), frame["first"] - 1, -1):
+            entry = tools.entries[np.uint64(index)]
+            if entry >> 32 < support:
+                break
+            if is_subset(words, width, bitset, entry & _LOW):
+                return True
+    return False
+
+
+@inlined
+def _report(
+    depth: int,
+    bitset: int,
+    support: int,
+    spare: int,
+    rules: Rules,
+    tools: Tools,
+    words: Array,
+    width: int,
+    output: Array,
+    used: int,
+) -> int:
+    """Write a new frame's itemset if it is wanted."""
+    frame = tools.frames[depth]
+    length = frame["length"]
+    if tools.maximal:
+        # Look ahead: if all extensions together are frequent, only their union can be maximal.
+        target = spare + frame["end"]
+        for index in range(frame["first"], frame["end"]):
+            entry = tools.entries[index]
+            if index == frame["first"]:
+                support, bitset = entry >> 32, entry & _LOW
+            else:
+                # Two spare bitsets take turns, as a loop that works in place is not vectorised.
+                support = intersect(words, width, bitset, entry & _LOW, target + (index & 1))
+                bitset = target + (index & 1)
+            if support < rules.min_count:
+                return used
+            tools.itemset[length] = tools.ranks[entry & _LOW]
+            length += 1
+        frame["next"] = frame["end"]
+        target += int(bitset == target)
+        for level in range(depth - 1, -1, -1):
+            above = tools.frames[level]
+            for index in range(above["next"] - 2, above["first"] - 1, -1):
+                earlier = tools.entries[index] & _LOW
+                if intersect(words, width, bitset, earlier, target) >= rules.min_count:
+                    return used
+    if length > rules.max_len:
+        return used
+    return append_record(output, used, tools.itemset[:length], support)

@@ -1,0 +1,61 @@
+"""Running an engine within its limits, and explaining what came of it."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from minsup.mining.request import Request
+from minsup.model.errors import LimitError
+from minsup.model.limits import format_size, memory_limit_bytes, thread_count, time_limit_seconds
+from minsup.model.thresholds import format_support
+from minsup_engines.budget import Budget, OverBudgetError
+from minsup_engines.job import Job
+
+Value = TypeVar("Value")
+
+
+def new_budget(request: Request) -> Budget:
+    return Budget(memory_limit_bytes(request.memory_limit), time_limit_seconds(request.time_limit))
+
+
+def new_job(request: Request, min_count: int, budget: Budget) -> Job:
+    return Job(
+        min_count, budget, request.max_len, thread_count(request.threads), request.on_progress
+    )
+
+
+def within_limits(work: Callable[[], Value], budget: Budget, advice: str) -> Value:
+    """Run `work` so that Ctrl-C stops it, and passing a limit raises `LimitError` with `advice`."""
+    try:
+        return budget.supervise(work)
+    except OverBudgetError as error:
+        resource = error.resource
+        problem = {
+            "memory": f"There is no room for {error.purpose} within the memory limit of "
+            f"{format_size(budget.memory)}.",
+            "time": f"The run did not finish within the time limit of {budget.seconds:g} s.",
+            "disk": f"There is no room on the disk for {error.purpose}.",
+        }[resource]
+    except MemoryError:
+        resource, problem = "memory", "The machine has no more memory to give."
+    # Raised out here, so that the error does not keep the engine's arrays alive.
+    raise LimitError(f"{problem} {advice}", resource)
+
+
+def mining_advice(request: Request) -> str:
+    ideas = ["a higher support", "a smaller max_len"]
+    if request.kind != "all" and request.engine.name != "eclat":
+        ideas.append(f"the engine eclat, which mines {request.kind} itemsets directly")
+    elif request.kind != "maximal":
+        ideas.append("closed or maximal itemsets" if request.kind == "all" else "maximal itemsets")
+    return f"Try {', '.join(ideas)}, or a higher limit."
+
+
+def empty_result_hint(highest_count: int, min_count: int, n_transactions: int) -> str:
+    if highest_count >= min_count:
+        return "There are frequent itemsets, but none meets the conditions on length and items."
+    if highest_count == 0:
+        return "No transaction holds any of the items."
+    return (
+        f"Nothing is that frequent: the highest support is "
+        f"{format_support(highest_count, n_transactions)} (count {highest_count:,})."
+    )

@@ -1,0 +1,73 @@
+"""One mining run, from transactions and a request to labelled itemsets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from minsup.mining.constraints import Constrained
+from minsup.mining.jobs import empty_result_hint, mining_advice, new_budget, new_job, within_limits
+from minsup.mining.request import Request
+from minsup.mining.top_k import mine_top_k
+from minsup.model.errors import InputError
+from minsup.model.result import FrequentItemsets
+from minsup.model.transactions import Transactions
+from minsup_engines.itemsets import ItemsetStore
+from minsup_engines.job import Job
+
+
+def mine_transactions(data: Transactions, request: Request) -> FrequentItemsets:
+    if len(data) == 0:
+        raise InputError("The data has no transactions.")
+    job = new_job(request, request.count_for(len(data)), new_budget(request))
+    constrained = Constrained(data, request)
+    notes = []
+
+    def work() -> ItemsetStore:
+        if request.top_k is None:
+            return constrained.mine(job)
+        best, tied = mine_top_k(constrained.mine, constrained.data, job, request.top_k)
+        if tied:
+            notes.append(
+                f"More itemsets have the count {job.min_count:,}; the shortest were kept. "
+                f"Use min_count={job.min_count} instead of top_k to see them all."
+            )
+        return best
+
+    store = within_limits(work, job.budget, mining_advice(request))
+    if not any(store.per_size):
+        notes.append(
+            empty_result_hint(int(data.item_counts.max(initial=0)), job.min_count, len(data))
+        )
+    has_all_subsets = request.kind == "all" and not constrained.drops_subsets
+    return labelled(
+        store,
+        data.items,
+        len(data),
+        job,
+        request,
+        data=data,
+        notes=tuple(notes),
+        has_all_subsets=has_all_subsets,
+    )
+
+
+def labelled(
+    store: ItemsetStore,
+    items: Sequence[Any],
+    n_transactions: int,
+    job: Job,
+    request: Request,
+    **fields: Any,
+) -> FrequentItemsets:
+    """`items[code]` is the label of each item code."""
+    return FrequentItemsets(
+        store=store,
+        labels=[items[code] for code in store.codes.tolist()],
+        n_transactions=n_transactions,
+        min_count=job.min_count,
+        engine=str(request.engine),
+        kind=request.kind,
+        level_stats=job.levels,
+        phases=job.phases,
+        details=job.details,
+        **fields,
+    )
