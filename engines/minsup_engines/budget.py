@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
+from minsup_engines import compile_clock
 from minsup_engines.compiled import Array
 
 Value = TypeVar("Value")
@@ -104,11 +105,12 @@ class Budget:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        deadline = monotonic() + self.seconds
+        deadline = monotonic() - compile_clock.seconds() + self.seconds
         threading.Thread(target=run, name="minsup", daemon=True).start()
         try:
-            while not wait([outcome], min(_POLL_SECONDS, max(deadline - monotonic(), 0))).done:
-                if monotonic() >= deadline:
+            while not wait([outcome], min(_POLL_SECONDS, self.seconds)).done:
+                # The limit is on mining. A first run also compiles, which must not count.
+                if monotonic() - compile_clock.seconds() >= deadline:
                     raise OverBudgetError("time", "mining")
         except BaseException:
             self.halt()

@@ -68,14 +68,14 @@ def search_ranges(
         return keep(own.output[:used])
 
     with job.phase("search"):
-        return job.in_parallel(search_range, _ranges(prepared, job.threads))
+        return job.in_parallel(search_range, _ranges(prepared, job))
 
 
-def _ranges(prepared: Prepared, threads: int) -> list[tuple[int, int]]:
+def _ranges(prepared: Prepared, job: Job) -> list[tuple[int, int]]:
     """Many more ranges than threads, as their work is uneven; one range for a tiny input."""
     n_items = len(prepared.codes)
-    wanted = min(_RANGES_PER_THREAD * threads, len(prepared.rows.items) // _ITEMS_PER_RANGE + 1)
-    if wanted == 1 or n_items == 0:
+    wanted = min(_RANGES_PER_THREAD * job.threads, len(prepared.rows.items) // _ITEMS_PER_RANGE + 1)
+    if wanted == 1 or n_items == 0 or job.trace is not None:
         return [(0, n_items)]
     work = np.cumsum(prepared.counts)
     cuts = np.searchsorted(work, np.arange(1, wanted) * (work[-1] / wanted))

@@ -4,7 +4,8 @@ Higher ranks lie nearer the root. Trees are built an item at a time instead of a
 The tree is the same, but a node's child for the current item can only be its newest child, so
 nothing is searched, and each item's nodes lie side by side, so node links are a range.
 
-Trace: `tree` (nodes, and the last node of each prepared row), then `conditional` (the log).
+Trace: `tree` (nodes, and the last node of each prepared row), `itemset_tree`, then
+`conditional` (the log).
 """
 
 from typing import NamedTuple

@@ -62,6 +62,7 @@ def find_itemsets(search: Search[Tools], prepared: Prepared, job: Job) -> Itemse
     found = search_ranges(
         search, prepared, job, lambda nodes: (kept_copy(nodes, budget), shape_of(nodes, longest))
     )
+    job.record("itemset_tree", nodes=found[0][0])
     with job.phase("collect"):
         # Floats cannot wrap around, and are exact for any number that fits in memory.
         sizes = sizes_of([shape for _, shape in found], min(longest, job.max_len), float, budget)

@@ -83,10 +83,16 @@ def mine(
                 memory_limit=memory_limit,
                 time_limit=time_limit,
                 work_dir=work_dir,
+                keep_work_dir=True,
                 client=client,
                 on_progress=on_progress,
             )
         write_itemsets(result, stream, format or options.format_for(output))
+    if work_dir is not None:
+        # Only now, so that a run killed while it writes can resume too.
+        from minsup.mining.vertical_work import clear_work_dir
+
+        clear_work_dir(work_dir)
     source = "" if result.data is None else f" in {result.data.title}"
     options.tell(
         *(() if result.data is None else result.data.notes),

@@ -1,9 +1,15 @@
-"""Eclat for all frequent itemsets."""
+"""Eclat for all frequent itemsets.
+
+Trace: `itemset_tree`, then `intersections`: a row of node, later sibling and count
+for each pair of bitsets intersected, in order. Other extensions were counted while projecting,
+or are perfect and needed no counting.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from minsup_engines.budget import OverBudgetError
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
 from minsup_engines.depth_first import MAX_DEPTH, OUTPUT_FULL, SCRATCH_FULL, TOO_DEEP, Search
 from minsup_engines.eclat.bitsets import SHIFTS, fill_bitsets, has_room, intersect
@@ -29,27 +35,37 @@ from minsup_engines.job import Job
 from minsup_engines.occurrences import list_occurrences
 from minsup_engines.prepare import Baskets, Prepared, prepare
 
+NO_LOG = np.zeros((0, 3), np.int32)
+_LOG_ROWS = 1 << 18
+
 
 class Tools(NamedTuple):
     bench: Workbench
     next_bit: Array
     stack: Array
+    log: Array  # empty unless tracing: the intersections, after a row that counts them
 
 
 def mine(baskets: Baskets, job: Job) -> Itemsets:
     prepared = prepare(baskets, job, "rare")
     prepared.refuse_if_hopeless(job)
-    return find_itemsets(new_search(prepared, job), prepared, job)
+    log = np.zeros((0 if job.trace is None else _LOG_ROWS, 3), np.int32)
+    itemsets = find_itemsets(new_search(prepared, job, log), prepared, job)
+    if job.trace is not None:
+        if log[0, 0] >= len(log):
+            raise OverBudgetError("memory", "the trace")
+        job.record("intersections", log=log[1 : 1 + log[0, 0]])
+    return itemsets
 
 
-def new_search(prepared: Prepared, job: Job) -> Search[Tools]:
+def new_search(prepared: Prepared, job: Job, log: Array = NO_LOG) -> Search[Tools]:
     with job.phase("build"):
         whole = whole_table(prepared, job.budget)
     rules = Rules(job.min_count, job.max_len, 2, job.budget.stop)
 
     def make_tools() -> Tools:
         bench = new_workbench(whole, prepared.longest, job.budget)
-        return Tools(bench, np.empty(SHIFTS, np.int64), np.empty((MAX_DEPTH, 3), np.int64))
+        return Tools(bench, np.empty(SHIFTS, np.int64), np.empty((MAX_DEPTH, 3), np.int64), log)
 
     return Search(lambda *arguments: _search(whole, rules, *arguments), make_tools, np.uint64, NODE)
 
@@ -128,7 +144,7 @@ def _search_bitsets(
         if not has_room(words, width, 2 * end - node + offset):
             return SCRATCH_FULL
         children = used
-        used = _extend(nodes, node, end, used, words, width, offset, rules.min_count)
+        used = _extend(nodes, node, end, used, words, width, offset, rules.min_count, tools.log)
         node += 1
         if used - children > 1 and depth + 1 < levels:
             if depth + 3 >= MAX_DEPTH:
@@ -143,7 +159,15 @@ def _search_bitsets(
 
 @inlined
 def _extend(
-    nodes: Array, node: int, end: int, used: int, words: Array, width: int, offset: int, least: int
+    nodes: Array,
+    node: int,
+    end: int,
+    used: int,
+    words: Array,
+    width: int,
+    offset: int,
+    least: int,
+    log: Array,
 ) -> int:
     """Join `node` with each later sibling, and keep the frequent unions as its children."""
     children, support = used, int(nodes[node]["count"])
@@ -154,7 +178,16 @@ def _extend(
         if other["first"] != LATER_SIBLINGS:
             target = end + offset + used - children
             count = intersect(words, width, node + offset, sibling + offset, target)
+            if len(log):
+                _note(log, node, sibling, count)
         set_leaf(nodes, used, other["item"], count, count == support)
         used += int(count >= least)
     set_children(nodes, node, children, used)
     return used
+
+
+@kernel
+def _note(log: Array, node: int, sibling: int, count: int) -> None:
+    log[0, 0] = row = min(log[0, 0] + 1, len(log))
+    if row < len(log):
+        log[row, 0], log[row, 1], log[row, 2] = node, sibling, count

@@ -120,7 +120,8 @@ def _copy_tails(source: Table, item: int, target: Rows, tally: Array) -> int:
         place = rows.offsets[np.uint32(row + 1)] - 1
         start = end
         # Read from the back, a row needs no search for `item`. `_rename` turns it round again.
-        while (later := rows.items[np.uint64(place)]) != item:
+        while rows.items[np.uint64(place)] != item:
+            later = rows.items[np.uint64(place)]
             tally[np.uint32(later)] += weight
             target.items[np.uint64(end)] = later
             end += 1
