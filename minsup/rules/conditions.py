@@ -103,7 +103,7 @@ def parse_bound(option: str, value: Any) -> Bound:
             f"{', '.join([*SIZES, *MEASURES])}."
         )
     if name in SIZES:
-        number = float(min(positive_integer(value, option), 2**62))
+        number = float(positive_integer(parse_number(value, option), option))
     elif MEASURES[name].range == "0 to 1":
         number = float(parse_share(value, option, allow_zero=True))
     else:
