@@ -1,0 +1,138 @@
+import inspect
+
+import numpy as np
+import pandas as pd
+import pytest
+from mlxtend import frequent_patterns as theirs
+
+from minsup import InputError
+from minsup import mlxtend as ours
+
+
+@pytest.fixture(scope="module")
+def frame():
+    cells = np.random.default_rng(1).random((97, 7)) < np.linspace(0.8, 0.2, 7)
+    cells[:3] = False
+    return pd.DataFrame(cells, columns=["tea", "milk", "b10", "b2", "rye", "jam", "oil"])
+
+
+def by_itemset(itemsets):
+    return dict(zip(itemsets["itemsets"], itemsets["support"], strict=True))
+
+
+def assert_same_rules(got, expected):
+    assert list(got) == list(expected)
+    assert len(expected)
+    got, expected = (
+        rules.set_axis(
+            [
+                str((sorted(left), sorted(right)))
+                for left, right in zip(rules["antecedents"], rules["consequents"], strict=True)
+            ]
+        ).sort_index()
+        for rules in (got, expected)
+    )
+    pd.testing.assert_frame_equal(got, expected, rtol=1e-7, atol=1e-8)
+
+
+@pytest.mark.parametrize("name", ours.__all__)
+def test_signatures(name):
+    def described(module):
+        parameters = inspect.signature(getattr(module, name)).parameters.values()
+        return [
+            (p.name, list(p.default) if p.name == "return_metrics" else p.default)
+            for p in parameters
+        ]
+
+    assert described(ours) == described(theirs)
+
+
+@pytest.mark.parametrize("options", [{}, {"use_colnames": True}, {"max_len": 2}])
+def test_itemsets(frame, options):
+    expected = theirs.apriori(frame, 0.05, **options)
+    pd.testing.assert_frame_equal(ours.apriori(frame, 0.05, **options), expected)
+    assert by_itemset(ours.fpgrowth(frame, 0.05, **options)) == by_itemset(expected)
+    maximal = theirs.fpmax(frame, 0.2, **options)
+    assert by_itemset(ours.fpmax(frame, 0.2, **options)) == by_itemset(maximal)
+
+
+@pytest.mark.parametrize("dtype", [int, float, "boolean", pd.SparseDtype(bool, False)])
+def test_other_one_hot_types(frame, dtype):
+    assert ours.apriori(frame.astype(dtype), 0.1).equals(ours.apriori(frame, 0.1))
+
+
+@pytest.mark.parametrize(("held", "total", "support"), [(7, 100, 0.07), (5, 7, 5 / 7)])
+def test_an_itemset_exactly_at_the_threshold_is_kept(held, total, support):
+    frame = pd.DataFrame({"p": np.arange(total) < held})
+    assert by_itemset(ours.fpgrowth(frame, support)) == {frozenset([0]): support}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"min_threshold": 0.51234},
+        {"metric": "lift", "min_threshold": 1.0123},
+        {"metric": "zhangs_metric", "min_threshold": -0.1234, "num_itemsets": 97},
+        {"metric": "representativity", "return_metrics": ["lift", "support"]},
+        {"support_only": True, "min_threshold": 0.1},
+    ],
+)
+def test_rules_and_their_measures(frame, options):
+    itemsets = theirs.fpgrowth(frame, 0.03, use_colnames=True)
+    expected = theirs.association_rules(itemsets, **options)
+    assert_same_rules(ours.association_rules(itemsets, **options), expected)
+
+
+@pytest.mark.parametrize("blur", [lambda s: s.round(4), lambda s: s * (1 - 1e-12)])
+def test_supports_that_are_not_exact_fractions(frame, blur):
+    itemsets = theirs.apriori(frame, 0.1)
+    itemsets["support"] = blur(itemsets["support"])
+    options = {"min_threshold": 0.51234, "return_metrics": ["support", "confidence", "lift"]}
+    expected = theirs.association_rules(itemsets, **options)
+    assert_same_rules(ours.association_rules(itemsets, **options), expected)
+
+
+def test_rules_after_fpmax_need_support_only(frame):
+    maximal = ours.fpmax(frame, 0.1, use_colnames=True)
+    with pytest.raises(InputError, match="support_only=True"):
+        ours.association_rules(maximal)
+    options = {"support_only": True, "min_threshold": 0.1}
+    expected = theirs.association_rules(maximal, **options)
+    assert_same_rules(ours.association_rules(maximal, **options), expected)
+
+
+def test_empty_results_keep_their_columns(frame):
+    for miner in (ours.apriori, ours.fpmax):
+        itemsets = miner(frame, 0.99)
+        assert (len(itemsets), list(itemsets)) == (0, ["support", "itemsets"])
+    assert ours.association_rules(itemsets).shape == (0, 14)
+
+
+@pytest.mark.parametrize("function", [ours.fpgrowth, ours.fpmax, ours.association_rules])
+def test_null_values_are_refused_by_name(frame, function):
+    with pytest.raises(InputError, match="null_values"):
+        function(frame, null_values=True)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: ours.apriori([["p"]]), "one-hot DataFrame"),
+        (lambda: ours.apriori(pd.DataFrame({"p": ["tea"]})), "must be one-hot"),
+        (lambda: ours.apriori(pd.DataFrame({"p": [1, np.nan]})), "missing cells"),
+        (lambda: ours.apriori(pd.DataFrame({"p": [True]}), 0), "min_support"),
+        (lambda: ours.association_rules(pd.DataFrame({"p": [1]})), "support and itemsets"),
+        (lambda: ours.association_rules(pd.DataFrame(), metric="lyft"), "no metric 'lyft'"),
+        (
+            lambda: ours.association_rules(pd.DataFrame({"support": [1], "itemsets": ["tea"]})),
+            "set, list or tuple",
+        ),
+        (
+            lambda: ours.association_rules(pd.DataFrame({"support": [7], "itemsets": [{"p"}]})),
+            "at most 1",
+        ),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
