@@ -1,0 +1,1 @@
+"""What the Explore page computes: the threshold landscape, live results and their summaries."""
