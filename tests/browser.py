@@ -14,6 +14,7 @@ import urllib.request
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -53,6 +54,14 @@ def _is_healthy(url):
     except OSError:
         return False
     return True
+
+
+def has_ended(process):
+    """For a `psutil.Process`, which lingers as a zombie until its parent asks after it."""
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def wait_until(condition, seconds=PATIENCE_MS / 1000):

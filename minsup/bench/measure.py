@@ -28,8 +28,6 @@ _CURVE_POINTS = 120
 _MOST_RETRIES = 2
 # An engine keeps its arrays within the limit by itself. This is room for all else, before the kill.
 _SLACK_BYTES = 32 * 10**6
-# For converting the data and checking the answer, which are not part of the measurement.
-_LEAST_SIDE_LIMITS = Limits(seconds=60, memory=10**9)
 
 
 @dataclass
@@ -42,7 +40,7 @@ class Measurer:
     plan: Plan
     point: Point
     watch: Callable[[], object]
-    disk_limit: int | None = None
+    host: Limits | None = None  # the app's own limits
     _runs: list[probe.Sample] = field(default_factory=list)
 
     def measure(self) -> Measurement:
@@ -89,7 +87,8 @@ class Measurer:
         """One run. It is done again if it met a kernel that had to be compiled."""
         seconds, memory = self.point.time_limit, memory_limit_bytes(self.point.memory_limit)
         outsider = is_outsider(self.point.engine)
-        limits = Limits(seconds, memory + (0 if outsider else _SLACK_BYTES), self.disk_limit)
+        disk = self.host.disk if self.host else None
+        limits = Limits(seconds, memory + (0 if outsider else _SLACK_BYTES), disk)
         for _ in range(1 + _MOST_RETRIES):
             self._aside(probe.get_ready)
             if sampler:
@@ -128,12 +127,13 @@ class Measurer:
         return tuple(slices.values())
 
     def _aside(self, step: Callable[[], Value]) -> Value:
-        least, seconds = _LEAST_SIDE_LIMITS, self.point.time_limit
-        limits = Limits(
-            None if seconds is None else max(4 * seconds, least.seconds or 0),
-            max(memory_limit_bytes(self.point.memory_limit), least.memory or 0),
-        )
-        return self.worker.call(step, limits, self.watch)
+        """Converting the data or checking the answer, to which the point's limits do not apply."""
+        limits = self.host or Limits(memory=memory_limit_bytes(None))
+        try:
+            return self.worker.call(step, limits, self.watch)
+        except LimitError as error:
+            message = f"While converting the data or checking the answer: {error}"
+            raise LimitError(message, error.resource) from None
 
     def _unfinished(self, status: Status, error: Exception) -> Measurement:
         message = textwrap.shorten(str(error), 500)

@@ -72,7 +72,7 @@ def advance(
     source: Transactions | Path,
     worker: Worker,
     watch: Callable[[], object],
-    disk_limit: int | None = None,
+    host: Limits | None = None,
 ) -> Run:
     """The run with its next point measured."""
     point = run.plan.points[len(run.measurements)]
@@ -83,7 +83,7 @@ def advance(
         measurement = replace(unmeasured(point, source, "skipped"), message=message)
     else:
         checksum = run.dataset.checksum
-        measurer = Measurer(worker, source, checksum, run.plan, point, watch, disk_limit)
+        measurer = Measurer(worker, source, checksum, run.plan, point, watch, host)
         measurement = measurer.measure()
     return replace(run, measurements=(*run.measurements, measurement))
 

@@ -18,7 +18,7 @@ from minsup.bench.line import Line
 from minsup.bench.plan import Plan, Point
 from minsup.bench.records import Run
 from minsup.bench.serve import WorkerError
-from minsup.bench.worker import CancelledError, Worker
+from minsup.bench.worker import CancelledError, Limits, Worker
 from minsup.model import text
 from minsup.model.engines import ENGINES
 from minsup.model.errors import InputError, LimitError
@@ -34,6 +34,8 @@ _TICK_SECONDS = 0.5
 _REDRAW_SECONDS = 2.0
 
 _FAILED = "Something went wrong on the server, and its log has the details."
+
+_HOST = Limits(LIMITS.seconds, LIMITS.memory, LIMITS.disk)
 
 _log = logging.getLogger("minsup")
 _worker = Worker()
@@ -108,7 +110,7 @@ class Background:
                 end = monotonic() + _TURN_SECONDS
                 while not run.complete and monotonic() < end:
                     self._watch()
-                    run = runner.advance(run, source, worker, self._watch, LIMITS.disk)
+                    run = runner.advance(run, source, worker, self._watch, _HOST)
                     self.latest = run = _without_internals(run)
                     on_point(run)
         return run

@@ -1,0 +1,103 @@
+"""Starting the server, and several visitors on a shared one."""
+
+import socket
+
+import psutil
+import pytest
+
+from tests.browser import has_ended, serving, wait_until
+from tests.support import ROOT, run_cli
+from tests.visitor import Visitor
+
+SMALL = {"data": "han-allelectronics", "sweep": "count", "count": "2", "engines": "eclat"}
+# Hours of counting, in little memory.
+ENDLESS = {"data": "households", "support": "1", "engines": "vertical:counting=scan"}
+
+
+@pytest.fixture(scope="module")
+def shared():
+    with serving("--shared", "--time-limit", 600, "--memory-limit", "300MB") as server:
+        yield server
+
+
+def start_endless(visitor):
+    visitor.open(**ENDLESS, seconds=600).click("run")
+    return visitor.wait_for(lambda: "Measuring vertical" in visitor.text)
+
+
+def busiest_worker(server):
+    workers = psutil.Process(server.process.pid).children()
+    return max(workers, key=lambda worker: worker.cpu_percent(0.3))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("minsup", "app", "--no-browser", "--port"),
+        ("streamlit", "run", ROOT / "app.py", "--server.headless=true", "--server.port"),
+    ],
+    ids=["minsup", "streamlit"],
+)
+def test_the_server_is_private_and_leaves_no_worker(command, tmp_path):
+    with serving(command=command, cwd=tmp_path) as server, Visitor(server.url) as visitor:
+        process = psutil.Process(server.process.pid)
+        listening = [c.laddr.ip for c in process.net_connections() if c.status == "LISTEN"]
+        assert listening == ["127.0.0.1"]
+        assert not visitor.open(**SMALL).errors
+        assert visitor.config.gather_usage_stats is False
+        workers = process.children()
+        assert workers
+        process.kill()
+        wait_until(lambda: all(map(has_ended, workers)), 60)
+
+
+def test_a_port_in_use_is_one_plain_message():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run_cli("app", "--no-browser", "--port", taken.getsockname()[1])
+    assert done.returncode == 2
+    assert done.stderr.startswith("minsup: Cannot listen on 127.0.0.1")
+
+
+def test_visitors_wait_in_line_and_cancel_frees_the_machine(shared):
+    with Visitor(shared.url) as first, Visitor(shared.url) as second:
+        start_endless(first)
+        second.open(**SMALL).click("run").wait_for(lambda: "number 1 in line" in second.text)
+        worker = busiest_worker(shared)
+        first.click("cancel").finish_sweep()
+        assert has_ended(worker)
+        assert "Stopped after 0 of 1 points" in first.text
+        assert list(second.finish_sweep().tables[0]["itemsets"]) == [13]
+
+
+def test_a_sweep_ends_when_its_visitor_leaves(shared):
+    with Visitor(shared.url) as visitor:
+        start_endless(visitor)
+        worker = busiest_worker(shared)
+    wait_until(lambda: has_ended(worker), 60)
+
+
+def test_a_link_cannot_raise_the_limits(shared):
+    with Visitor(shared.url) as visitor:
+        visitor.open(**SMALL, seconds=10**6, megabytes=10**6, threads=64)
+        limits = [visitor.widget(f"compare_{name}") for name in ("seconds", "megabytes", "threads")]
+        assert [(limit.value, limit.max) for limit in limits] == [(600, 600), (300, 300), (1, 1)]
+
+
+def test_a_link_names_no_code_and_no_path(shared, tmp_path):
+    secret = tmp_path / "secret.csv"
+    secret.write_text("p,q\n")
+    with Visitor(shared.url) as visitor:
+        visitor.open(data=secret, engines="tests.bench.miners:crash").click("run")
+        assert "There is no engine" in visitor.errors[0].replace("\\", "")
+        assert not visitor.all("plotly_chart")
+        assert visitor.widget("dataset_box").raw_value == "Supermarket baskets"
+
+
+def test_own_data_is_seen_by_its_owner_alone(shared):
+    with Visitor(shared.url) as owner, Visitor(shared.url) as other:
+        owner.open("data", data="dhp").set("data_source", string_array_value={"data": ["Paste"]})
+        owner.set("data_text", string_value="p,q\np,q\np")
+        owner.open(sweep="count", count="2", engines="eclat").click("run").finish_sweep()
+        assert list(owner.tables[0]["itemsets"]) == [3]
+        other.open(data="own:pasted text")
+        assert not any("pasted" in title for title in other.widget("dataset_box").options)

@@ -1,0 +1,58 @@
+"""Miners such as students write, for the benchmark to judge."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from tests import oracle
+
+
+def right(baskets, min_count):
+    print("Printing must not disturb the worker.")
+    found = oracle.frequent(baskets, min_count)
+    baskets.clear()
+    return found
+
+
+def without_counts(baskets, min_count):
+    yield from map(tuple, oracle.frequent(baskets, min_count))
+
+
+def wrong(baskets, min_count):
+    found = oracle.frequent(baskets, min_count)
+    del found[frozenset("pq")]
+    found[frozenset("p")] += 1
+    return [*found.items(), (["z"], 9)]
+
+
+def asleep(baskets, min_count):
+    time.sleep(600)
+
+
+def greedy(baskets, min_count):
+    hoard = []
+    for _ in range(100):
+        hoard.append(b"x" * 10**7)
+        time.sleep(0.01)
+    return {}
+
+
+def forty_megabytes(baskets, min_count):
+    ballast = b"x" * 40_000_000
+    time.sleep(0.2)
+    del ballast
+    return oracle.frequent(baskets, min_count)
+
+
+def broken(baskets, min_count):
+    raise KeyError("level 3")
+
+
+def crash(*_):
+    os._exit(7)
+
+
+def litter(size):
+    Path(tempfile.gettempdir(), "litter").write_bytes(bytes(size))
+    time.sleep(600)

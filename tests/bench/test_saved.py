@@ -1,0 +1,131 @@
+"""Saved runs, and the tables and charts made from them. Never edit a file in saved/."""
+
+import csv
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from minsup import InputError, bench
+from minsup.bench import store, table
+from minsup.charts import bench as charts
+from minsup.charts import bench_point
+from minsup.charts.style import ENGINE_STYLES, engine_style
+
+SAMPLE = Path(__file__).with_name("saved") / "version-1.json"
+
+
+@pytest.fixture
+def run():
+    return bench.load(SAMPLE)
+
+
+def changed(place, value):
+    document = target = json.loads(SAMPLE.read_text())
+    for step in place[:-1]:
+        target = target[step]
+    target[place[-1]] = value
+    return json.dumps(document).encode()
+
+
+def traces(figure, axis="y"):
+    return {
+        t.name: dict(zip(t.x, t.y, strict=True)) for t in figure.data if (t.yaxis or "y") == axis
+    }
+
+
+def test_version_1_opens(run):
+    assert (run.dataset.name, run.dataset.transactions) == ("han-allelectronics", 9)
+    # The textbook has 13 itemsets at count 2, from ten candidate pairs.
+    assert [(row.min_count, row.itemsets, row.c2) for row in run.series["apriori"]] == [
+        (3, 6, 3),
+        (2, 13, 10),
+    ]
+    assert [row.status for row in run.series["homework:slow"]] == ["time", "skipped"]
+    assert run.series["homework:singles"][1].faults["missed"].number == 8
+
+
+def test_digests_stay_comparable_with_version_1(run):
+    import minsup
+    from minsup.bench.answers import digest
+
+    assert digest(minsup.mine("han-allelectronics", min_count=2)) == run.series["apriori"][1].digest
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "not JSON"),
+        (b"\xff\xfe\x00", "not JSON"),
+        (b"[" * 200_000, "not JSON"),
+        (b" " * (store.MOST_BYTES + 1), "at most 20 MB"),
+        (b"[]", "not a run"),
+        (SAMPLE.read_bytes()[:-50], "cut short"),
+        (changed(["version"], 2), "Upgrade"),
+        (changed(["plan", "axis"], "colour"), "plan.axis"),
+        (changed(["plan", "axis"], "support"), "needs min_support"),
+        (changed(["plan", "points"], []), "plan.points"),
+        (changed(["plan", "points", 0, "min_count"], 5), "do not follow the plan"),
+        (changed(["measurements", 0, "samples"], []), "needs samples"),
+        (changed(["measurements", 0, "samples"], [float("nan")]), "samples.0"),
+        (changed(["measurements", 0, "peak_bytes"], 10**30), "peak_bytes"),
+        (changed(["dataset"], None), "dataset"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_damaged_files_are_refused(content, words):
+    with pytest.raises(InputError, match=words):
+        store.loads(content)
+
+
+def test_different_digests_are_reported(run):
+    altered = store.loads(changed(["measurements", 0, "digest"], "0" * 16))
+    assert len(altered.disagreements) == len(run.disagreements) + 1
+    assert any("apriori found 6 (digest 0000" in line for line in altered.disagreements)
+
+
+def test_warnings(run):
+    row = replace(run.measurements[0], samples=(1.0, 1.1), peak_bytes=10**7, busy=False)
+    assert row.warnings == []
+    assert replace(row, samples=(1.0, 1.1, 1.6), busy=True).warnings == ["machine busy", "noisy"]
+    tiny = replace(row, samples=(0.0002,), peak_bytes=4096)
+    assert tiny.warnings == ["one run", "under 1 ms", "under 1 MB"]
+
+
+def test_charts_show_the_measurements_and_what_did_not_finish(run):
+    assert traces(charts.c2(run))["apriori"] == {2: 10, 3: 3}
+    assert traces(charts.c2(run))["frequent pairs"] == {2: 6, 3: 3}
+    assert traces(charts.runtime(run))["eclat"][2] == sorted(run.series["eclat"][1].samples)[1]
+    for draw in (charts.runtime, charts.memory):
+        assert set(traces(draw(run), "y2")["homework:slow"]) == {2, 3}
+    levels = traces(bench_point.levels(run, 2))
+    assert (levels["apriori"], levels["frequent"]) == ({1: 5, 2: 10, 3: 2}, {1: 5, 2: 6, 3: 2})
+    phases = {
+        bar.name: dict(zip(bar.y, bar.x, strict=True)) for bar in bench_point.phases(run, 2).data
+    }
+    assert phases["count"]["apriori"] == run.series["apriori"][1].phases["count"]
+
+
+def test_a_zero_is_never_put_on_a_log_axis(run):
+    def with_peaks(*peaks):
+        rows = [replace(row, peak_bytes=p) for row, p in zip(run.measurements, peaks, strict=False)]
+        return charts.memory(replace(run, measurements=tuple(rows))).layout.yaxis.type
+
+    assert with_peaks(10**6, 10**9) == "log"
+    assert with_peaks(0, 10**9) != "log"
+
+
+def test_names_stay_text():
+    run = store.loads(SAMPLE.read_bytes().replace(b'"eclat"', b'"=1+<b>x</b>"'))
+    assert "=1+&lt;b&gt;x&lt;/b&gt;" in traces(charts.runtime(run))
+    assert "<b>" not in charts.runtime(run).to_json().encode().decode("unicode_escape")
+    engines = {row["engine"] for row in csv.DictReader(io.StringIO(table.to_csv(run).decode()))}
+    assert "'=1+<b>x</b>" in engines
+
+
+def test_every_line_can_be_told_apart():
+    engines = [*ENGINE_STYLES, "hash:buckets=8", "hash:function=ascii"]
+    assert len({engine_style(engine, engines) for engine in engines}) == len(engines)
+    assert engine_style("hash:buckets=8", engines)[:2] == engine_style("hash")[:2]
