@@ -97,7 +97,7 @@ class Visitor:
     def _take(self, message):
         """Returns whether the script has finished."""
         kind = message.WhichOneof("type")
-        if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+        if kind == "new_session" and not message.metadata.run.fragment_ids:
             self._elements, self._timer = {}, None
             self.config = message.new_session.config
         elif kind == "delta" and message.delta.HasField("new_element"):
