@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,13 +13,16 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from minsup.data.catalog import CATALOG
+from minsup.data.delimited import HEAD
 from minsup.data.fimi import CHUNK_BYTES, MAX_LINE_BYTES, Chunk, read_chunks, skipped_notes
+from minsup.data.formats.numbers import read_numbers
+from minsup.data.options import Options
 from minsup.data.sources import opened
 from minsup.model.errors import InputError
 
 Stream = Callable[[int, Counter[str]], Iterator[Chunk]]
 
-_HEAD_BYTES = 16
+_FIMI_TEXT = re.compile(rb"(?:\xef\xbb\xbf)?[0-9 \t\r\n]*")
 
 
 @dataclass(frozen=True)
@@ -31,15 +35,26 @@ class FimiFile:
 
     @classmethod
     def find(cls, source: Any) -> "FimiFile | None":
-        """The file behind a path or a catalog name, if it can be read twice and may be FIMI."""
+        """The file behind a path or a catalog name, if it can be read twice and begins as FIMI."""
         if not isinstance(source, str | os.PathLike) or source == "-":
             return None
-        path, notes = Path(os.path.expanduser(source)), []
-        if not os.path.isfile(path) and (entry := CATALOG.get(os.fspath(source))):
-            if entry.options:
-                return None
-            path, notes = entry.path(), [f"{entry.name} is synthetic."] * entry.synthetic
+        name, given, notes = os.fsdecode(source), {}, []
+        path = Path(os.path.expanduser(name))
+        if isinstance(source, str) and not os.path.isfile(path) and name in CATALOG:
+            entry = CATALOG[name]
+            path, given, notes = (
+                entry.path(),
+                entry.options,
+                [f"{name} is synthetic."] * entry.synthetic,
+            )
         if not os.path.isfile(path):
+            return None
+        with opened(path) as stream:
+            head = stream.read(HEAD)
+        # The same judgement as in `load`: a table of numbers is no FIMI file.
+        if not _FIMI_TEXT.fullmatch(head) or not read_numbers(
+            head, path.name, Options.checked(**given)
+        ):
             return None
         return cls(path.resolve(), path.stat().st_size, tuple(notes))
 
@@ -57,7 +72,7 @@ class FimiFile:
         unpacks all of it and keeps its share. Otherwise it is one stream.
         """
         with opened(self.path) as unpacked, self._raw() as raw:
-            if unpacked.read(_HEAD_BYTES) != raw.read(_HEAD_BYTES):
+            if unpacked.read(HEAD) != raw.read(HEAD):
                 n_streams = n_streams if apart else 1
                 return [partial(self._every, n_streams, first) for first in range(n_streams)]
             edges = {0, self.size}

@@ -144,7 +144,7 @@ class Cluster:
         while futures:
             self._job.budget.check()
             try:
-                distributed.wait(futures[:1], _POLL_SECONDS)
+                futures[0].exception(_POLL_SECONDS)  # waits, without fetching the result
             except TimeoutError:
                 self._wait_for_workers()
                 continue

@@ -139,7 +139,7 @@ class _Run:
         """Make the blocks, unless the work directory has them in a size that fits this run."""
         if self.work is not None and isinstance(site, Local):
             saved_cells = self.work.state.get("block_cells")
-            fits = saved_cells and saved_cells <= site.plan.block_cells * site.plan.threads
+            fits = saved_cells and saved_cells <= 2 * site.plan.block_cells
             if not fits:
                 self.work.discard("blocks", block_cells=None)
             self.work.keep("blocks", site.blocks)

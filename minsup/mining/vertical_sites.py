@@ -53,13 +53,13 @@ class Local:
 
     @property
     def n_readers(self) -> int:
-        return self.plan.threads
+        return self.plan.readers
 
     @property
     def pass_bytes(self) -> int:
-        # A pass over blocks in memory costs nothing by itself. One that reads them should do much.
+        # Over a little data in memory, passes cost nothing. Otherwise each should do all it can.
         if self.blocks.in_memory:
-            return min(self.plan.pass_bytes, _CACHED_PASS_BYTES)
+            return min(self.plan.pass_bytes, max(self.blocks.size, _CACHED_PASS_BYTES))
         return self.plan.pass_bytes
 
     def tally(self, streams: Sequence[Stream], tally: Tally) -> Counter[str]:

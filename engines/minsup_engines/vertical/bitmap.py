@@ -22,7 +22,13 @@ class BitmapSpace(NamedTuple):
     slot: Array  # int32: the number of each item's bitmap
     words: Array  # uint64: room for the bitmaps
     partial: Array  # uint64, one row for each prefix length: the AND of that many items
-    tile: Array  # int32: the rows of the tile, each as often as its weight says
+    rows: Array  # int32: room for a tile's rows
+
+
+class Tile(NamedTuple):
+    rows: Array  # one for each bit; a row that stands for several transactions is repeated
+    unit: int  # the transactions that one bit stands for
+    n_bitmaps: int
 
 
 @kernel
@@ -35,23 +41,43 @@ def count_on_bitmaps(
     prefix_items = span.supers.prefixes[numbers.start : numbers.stop]
     suffix_items = span.supers.suffixes[start : span.supers.starts[numbers.stop]]
     n_bitmaps = _assign_slots(block, prefix_items, suffix_items, space.slot)
-    tile = space.tile[: 64 * min(len(space.words) // n_bitmaps, len(space.tile) // 64)]
-    size = 0
-    for row in holders_of(block, first):
-        for _ in range(block.weights[np.uint32(row)]):
-            tile[np.uint32(size)] = row
-            size += 1
-            if size == len(tile) and not is_raised(stop):
-                _count_tile(block, span, group, tile, n_bitmaps, space, stop)
-            size *= int(size < len(tile))
-    if size:
-        _count_tile(block, span, group, tile[:size], n_bitmaps, space, stop)
+    rows = space.rows[: 64 * (len(space.words) // n_bitmaps)]
+    holders = holders_of(block, first)
+    base, heaviest = _base_for(block.weights, holders)
+    unit = np.int64(1)
+    while unit <= heaviest:
+        size = 0
+        for row in holders:
+            weight = block.weights[np.uint32(row)]
+            for _ in range(weight if base > heaviest else weight // unit % base):
+                if size == len(rows):
+                    _count_tile(block, span, group, Tile(rows, unit, n_bitmaps), space, stop)
+                    size = 0
+                rows[np.uint32(size)] = row
+                size += 1
+        if size:
+            _count_tile(block, span, group, Tile(rows[:size], unit, n_bitmaps), space, stop)
+        unit *= base
     space.slot[first_packed(block) :] = UNUSED
     for column in range(prefix_items.shape[1]):
         for item in prefix_items[:, column]:
             space.slot[np.uint32(item)] = UNUSED
     for item in suffix_items:
         space.slot[np.uint32(item)] = UNUSED
+
+
+@inlined
+def _base_for(weights: Array, holders: Array) -> tuple[int, int]:
+    """The base in which to write the rows' weights, and the greatest weight.
+
+    A row of weight 100 takes 100 bits, or in base 8 (144) it takes 1 + 4 + 4, in tiles whose bits
+    stand for 64, 8 and 1. More tiles pay only where many transactions were equal.
+    """
+    total = heaviest = 0
+    for row in holders:
+        total += weights[np.uint32(row)]
+        heaviest = max(heaviest, weights[np.uint32(row)])
+    return 8 if total > 3 * len(holders) + 64 * 64 else heaviest + 1, heaviest
 
 
 @kernel
@@ -85,15 +111,16 @@ def _count_tile(
     block: Block,
     span: Span,
     group: tuple[int, int, int],
-    tile: Array,
-    n_bitmaps: int,
+    tile: Tile,
     space: BitmapSpace,
     stop: Array,
 ) -> None:
     first, start, end = group
-    width = (len(tile) + 63) // 64
-    bitmaps = space.words[: n_bitmaps * width].reshape((n_bitmaps, width))
-    _build_bitmaps(block, first, tile, space.slot, bitmaps)
+    if is_raised(stop):
+        return
+    width = (len(tile.rows) + 63) // 64
+    bitmaps = space.words[: tile.n_bitmaps * width].reshape((tile.n_bitmaps, width))
+    _build_bitmaps(block, first, tile.rows, space.slot, bitmaps)
     supers, slot, partial = span.supers, space.slot, space.partial
     depth = supers.prefixes.shape[1]
     partial[0, :width] = ~np.uint64(0)
@@ -113,7 +140,7 @@ def _count_tile(
             for place in range(len(counts)):
                 if counts[place] >= 0:
                     bitmap = bitmaps[np.uint32(slot[np.uint32(later[place])])]
-                    counts[place] += _count_common(with_lead, bitmap)
+                    counts[place] += tile.unit * _count_common(with_lead, bitmap)
 
 
 @inlined
@@ -139,14 +166,14 @@ def _count_common(one: Array, other: Array) -> int:
 
 
 @kernel
-def _build_bitmaps(block: Block, first: int, tile: Array, slot: Array, bitmaps: Array) -> None:
-    """Transaction `tile[bit * width + word]` becomes that bit of that word, in every bitmap."""
+def _build_bitmaps(block: Block, first: int, rows: Array, slot: Array, bitmaps: Array) -> None:
+    """Transaction `rows[bit * width + word]` becomes that bit of that word, in every bitmap."""
     bitmaps[:] = 0
     width = bitmaps.shape[1]
     if first < first_packed(block):
         for bit in range(64):
             mask = np.uint64(1) << np.uint64(bit)
-            for word, row in enumerate(tile[bit * width : (bit + 1) * width]):
+            for word, row in enumerate(rows[bit * width : (bit + 1) * width]):
                 place = block.packed_starts[np.uint32(row)]
                 item = -1
                 while item != first:
@@ -157,14 +184,14 @@ def _build_bitmaps(block: Block, first: int, tile: Array, slot: Array, bitmaps: 
         first_slot = slot[first_packed(block) + 64 * number]
         if first_slot != UNUSED:
             square = bitmaps[first_slot : first_slot + 64]
-            _gather(block.packed[number], tile, square.reshape(-1))
+            _gather(block.packed[number], rows, square.reshape(-1))
             _transpose(square)
 
 
 @inlined
-def _gather(packed: Array, tile: Array, words: Array) -> None:
-    for place in range(len(tile)):
-        words[place] = packed[np.uint32(tile[place])]
+def _gather(packed: Array, rows: Array, words: Array) -> None:
+    for place in range(len(rows)):
+        words[place] = packed[np.uint32(rows[place])]
 
 
 @kernel

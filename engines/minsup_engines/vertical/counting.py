@@ -28,6 +28,7 @@ class Space(NamedTuple):
     scan: ScanSpace
     bitmap: BitmapSpace
     used: Array  # whether each of the two methods was
+    sink: Array  # takes a value that nobody needs, so that the compiler keeps the work for it
 
 
 def count_spans(
@@ -65,7 +66,7 @@ def _new_space(block: Block, span: Span, plan: Plan, budget: Budget) -> Space:
         budget.empty((span.supers.prefixes.shape[1] + 2, width), np.uint64, purpose),
         budget.empty(64 * width, np.int32, purpose),
     )
-    return Space(scan_space, bitmap_space, np.zeros(2, np.bool_))
+    return Space(scan_space, bitmap_space, np.zeros(2, np.bool_), np.zeros(1, np.int64))
 
 
 def _count_block(
@@ -91,6 +92,8 @@ def _count_span(
         n_candidates = span.before[end] - span.before[start]
         if n_candidates == 0 or len(holders_of(block, first)) == 0:
             continue
+        if first < first_packed(block):
+            space.sink[0] = _fetch_rows(block, first)
         chosen = _cheaper_method(block, first, k, n_candidates) if method == _AUTO else method
         space.used[chosen] = True
         group = (np.int64(first), np.int64(start), np.int64(end))
@@ -102,6 +105,21 @@ def _count_span(
             scan_triples(block, span, group, space.scan, stop)
         else:
             scan(block, span, group, space.scan, stop)
+
+
+@inlined
+def _fetch_rows(block: Block, first: int) -> int:
+    """Bring a rare item's scattered rows into the cache.
+
+    With no branch in the way, the processor fetches many at once. The counting loops would wait
+    for each in turn.
+    """
+    total = 0
+    for row in holders_of(block, first):
+        row = np.uint32(row)
+        total += block.items[np.uint64(block.offsets[row + 1] - 1)] + block.packed_starts[row]
+        total += block.weights[row]
+    return total
 
 
 @inlined

@@ -6,9 +6,10 @@ from typing import NamedTuple
 _MAX_BLOCK_CELLS = 1 << 23
 _MAX_SPAN_CANDIDATES = 1 << 18
 _MAX_BITMAP_WORDS = 1 << 17
-_MAX_CHUNK_BYTES = 1 << 20
-# With less memory than this for each, more threads would only make the blocks too small.
-_THREAD_BYTES = 1 << 21
+_MAX_CHUNK_BYTES = 1 << 18
+# With less memory than this for each, more threads would only make spans and blocks too small.
+_THREAD_BYTES = 1 << 22
+_READER_BYTES = 1 << 25
 
 
 class Plan(NamedTuple):
@@ -25,6 +26,11 @@ class Plan(NamedTuple):
         return cls(memory, max(min(threads, memory // _THREAD_BYTES), 1))
 
     @property
+    def readers(self) -> int:
+        """The threads that read, each of which builds a block of its own."""
+        return max(min(self.threads, self.memory // _READER_BYTES), 1)
+
+    @property
     def chunk_bytes(self) -> int:
         """The text that one thread parses at a time."""
         return self._each(256, _MAX_CHUNK_BYTES)
@@ -35,9 +41,14 @@ class Plan(NamedTuple):
         return self.memory // 4
 
     @property
+    def rank_table_ids(self) -> int:
+        """Frequent ids below this are looked up in a table, which each thread has."""
+        return self._each(128, _MAX_BLOCK_CELLS)
+
+    @property
     def block_cells(self) -> int:
         """The size of a block, as `blocks.cells` measures it. Building takes 16 bytes a cell."""
-        return self._each(40, _MAX_BLOCK_CELLS)
+        return max(min(self.memory // (40 * self.readers), _MAX_BLOCK_CELLS), 1)
 
     @property
     def held_blocks(self) -> int:

@@ -36,7 +36,7 @@ def shelve(parts: Sequence[Part], codes: Array, blocks: Shelf[Block], plan: Plan
         rows = (part(codes, plan, job.budget) for part in share)
         return max((max(map(add, each), default=0) for each in rows), default=0)
 
-    shares = [parts[thread :: plan.threads] for thread in range(min(plan.threads, len(parts)))]
+    shares = [parts[thread :: plan.readers] for thread in range(min(plan.readers, len(parts)))]
     return max(job.in_parallel(add_all, shares), default=0)
 
 
@@ -94,7 +94,7 @@ def rows_of_stream(
 
 
 def _ranks_of(ids: Array, plan: Plan, budget: Budget) -> _Ranks:
-    small = np.flatnonzero(ids < plan.chunk_bytes * 2)
+    small = np.flatnonzero(ids < plan.rank_table_ids)
     table = budget.empty(ids[small].max(initial=0) + 2, np.int32, ITEM_COUNTS)
     table[:] = DROPPED
     table[ids[small]] = small
