@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
 
@@ -12,6 +12,16 @@ from typer import Argument, Option
 from minsup.model import text
 from minsup.model.errors import InputError
 from minsup.model.files import write_failure, written_whole
+
+_COMPRESSED: dict[str, Literal["gz", "bz2", "xz"]] = {".gz": "gz", ".bz2": "bz2", ".xz": "xz"}
+_FORMATS = {
+    ".jsonl": "jsonl",
+    ".json": "jsonl",
+    ".parquet": "parquet",
+    ".dat": "fimi",
+    ".fimi": "fimi",
+    ".txt": "table",
+}
 
 Data = Annotated[
     str, Argument(metavar="DATA", help="A file, a name from `minsup datasets`, or - for stdin.")
@@ -61,8 +71,8 @@ def tell(*notes: str) -> None:
 def opened_output(path: Path | None) -> Iterator[BinaryIO]:
     """Open this before the work starts, so that a bad path fails at once."""
     if path is not None:
-        with written_whole(path) as stream:
-            yield stream
+        with written_whole(path) as stream, _compressed(stream, path.suffix.lower()) as packed:
+            yield packed
         return
     try:
         yield sys.stdout.buffer
@@ -75,6 +85,14 @@ def opened_output(path: Path | None) -> Iterator[BinaryIO]:
         raise write_failure("the output", error) from error
 
 
+def _compressed(stream: BinaryIO, suffix: str) -> AbstractContextManager[Any]:
+    if suffix not in _COMPRESSED:
+        return nullcontext(stream)
+    from xopen import xopen
+
+    return xopen(stream, "wb", format=_COMPRESSED[suffix], threads=0)
+
+
 def refuse_overwriting(data: str, output: Path | None) -> None:
     if output is not None and output.exists() and Path(data).exists() and output.samefile(data):
         raise InputError(f"{output} is the input. Choose another output file.")
@@ -84,8 +102,8 @@ def format_for(output: Path | None) -> Any:
     """The format that a file's name suggests; a table on standard output."""
     if output is None:
         return "table"
-    formats = {".jsonl": "jsonl", ".json": "jsonl", ".parquet": "parquet", ".dat": "fimi"}
-    return (formats | {".fimi": "fimi", ".txt": "table"}).get(output.suffix.lower(), "csv")
+    name = Path(output.stem) if output.suffix.lower() in _COMPRESSED else output
+    return _FORMATS.get(name.suffix.lower(), "csv")
 
 
 @contextmanager

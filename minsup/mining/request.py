@@ -11,6 +11,9 @@ from minsup.model.result import Kind
 from minsup.model.thresholds import Share, positive_integer, to_count
 from minsup_engines.job import ANY_LENGTH
 
+# Kernels compare counts in 64 bits. No dataset has this many transactions.
+_HIGHEST_COUNT = 2**62
+
 
 @dataclass(frozen=True)
 class Request:
@@ -48,4 +51,5 @@ class Request:
     def count_for(self, n_transactions: int) -> int:
         if self.top_k is not None and self.min_support is None and self.min_count is None:
             return 1
-        return to_count(n_transactions, self.min_support, self.min_count)
+        count = to_count(n_transactions, self.min_support, self.min_count)
+        return min(count, _HIGHEST_COUNT)

@@ -6,7 +6,7 @@ from typing import Any
 from minsup.mining.constraints import Constrained
 from minsup.mining.jobs import empty_result_hint, mining_advice, new_budget, new_job, within_limits
 from minsup.mining.request import Request
-from minsup.mining.top_k import mine_top_k
+from minsup.mining.top_k import highest, mine_top_k
 from minsup.model.errors import InputError
 from minsup.model.result import FrequentItemsets
 from minsup.model.transactions import Transactions
@@ -24,11 +24,15 @@ def mine_transactions(data: Transactions, request: Request) -> FrequentItemsets:
     def work() -> ItemsetStore:
         if request.top_k is None:
             return constrained.mine(job)
-        best, tied = mine_top_k(constrained.mine, constrained.data, job, request.top_k)
+        if request.kind == "maximal":
+            # Which itemsets are maximal depends on the threshold, so it cannot be searched for.
+            best, tied = highest(constrained.mine(job).load(job.budget), request.top_k, job.budget)
+        else:
+            best, tied = mine_top_k(constrained.mine, constrained.data, job, request.top_k)
         if tied:
             notes.append(
-                f"More itemsets have the count {job.min_count:,}; the shortest were kept. "
-                f"Use min_count={job.min_count} instead of top_k to see them all."
+                f"More itemsets have the count {best.counts.min():,}, and the shortest were kept. "
+                "Mine without top_k to see them all."
             )
         return best
 

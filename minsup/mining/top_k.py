@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from minsup.model.transactions import Transactions
-from minsup_engines.budget import OverBudgetError
+from minsup_engines.budget import Budget, OverBudgetError
 from minsup_engines.itemsets import Itemsets, ItemsetStore
 from minsup_engines.job import Job
 
@@ -53,18 +53,20 @@ def mine_top_k(mine: Miner, data: Transactions, job: Job, k: int) -> tuple[Items
                     break
             low, allowance = job.min_count, 2 * allowance
         if len(itemsets.counts) >= k or count == job.min_count:
-            job.levels, job.min_count = trial.levels, count
-            best, tied = _best(itemsets, job, k)
+            best, tied = highest(itemsets, k, job.budget)
+            job.levels = trial.levels
+            job.min_count = int(best.counts.min()) if len(best.counts) == k else count
             return best, tied or trial.max_len < longest
         high, longest_above = count - 1, len(itemsets.per_size)
 
 
-def _best(itemsets: Itemsets, job: Job, k: int) -> tuple[Itemsets, bool]:
-    if len(itemsets.counts) < k:
+def highest(itemsets: Itemsets, k: int, budget: Budget) -> tuple[Itemsets, bool]:
+    """The `k` itemsets with the highest counts, and whether others tied with the last of them."""
+    if len(itemsets.counts) <= k:
         return itemsets, False
-    job.min_count = int(np.partition(itemsets.counts, -k)[-k])
-    keep = itemsets.counts > job.min_count
-    tied = np.flatnonzero(itemsets.counts == job.min_count)
+    least = np.partition(itemsets.counts, -k)[-k]
+    keep = itemsets.counts > least
+    tied = np.flatnonzero(itemsets.counts == least)
     wanted = k - np.count_nonzero(keep)
     keep[tied[:wanted]] = True
-    return itemsets.select(keep, job.budget), bool(len(tied) > wanted)
+    return itemsets.select(keep, budget), bool(len(tied) > wanted)

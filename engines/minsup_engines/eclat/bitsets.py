@@ -10,16 +10,19 @@ bitset number `n` starts at word `(n + 1) * width`.
 import numpy as np
 
 from minsup_engines.compiled import Array, inlined, kernel, popcount
-from minsup_engines.eclat.projection import Table
+from minsup_engines.prepare import Rows
 
 SHIFTS = 32
 
 
 @kernel
-def fill_bitsets(table: Table, words: Array, next_bit: Array) -> int:
-    """Make bitset `i` that of item `i`. Returns the width, or -1 if `words` is too short."""
-    rows, n_rows, n_items = table.rows, table.size[0], table.size[1]
-    width = _lay_out(rows.weights[:n_rows], words, next_bit)
+def fill_bitsets(rows: Rows, size: Array, words: Array, next_bit: Array, row_bits: Array) -> int:
+    """Make bitset `i` that of item `i`. Returns the width, or -1 if `words` is too short.
+
+    `row_bits`, unless it is empty, gets the position of one bit of each row.
+    """
+    n_rows, n_items = size[0], size[1]
+    width = lay_out(rows.weights[:n_rows], words, next_bit)
     if not has_room(words, width, n_items):
         return -1
     words[width : (n_items + 1) * width] = 0
@@ -28,6 +31,8 @@ def fill_bitsets(table: Table, words: Array, next_bit: Array) -> int:
         while weight:
             if weight & 1:
                 word, bit = next_bit[shift] >> 6, np.uint64(1) << np.uint64(next_bit[shift] & 63)
+                if len(row_bits):
+                    row_bits[row] = next_bit[shift]
                 next_bit[shift] += 1
                 for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
                     words[np.uint64((item + 1) * width + word)] |= bit
@@ -36,8 +41,8 @@ def fill_bitsets(table: Table, words: Array, next_bit: Array) -> int:
     return width
 
 
-@inlined
-def _lay_out(weights: Array, words: Array, next_bit: Array) -> int:
+@kernel
+def lay_out(weights: Array, words: Array, next_bit: Array) -> int:
     """Give each shift whole words, and note its first bit. Returns the width."""
     heaviest = width = shift = 0
     for weight in weights:
@@ -67,6 +72,17 @@ def intersect(words: Array, width: int, left: int, right: int, target: int) -> i
     for index in range(width):
         both = words[np.uint64(left + index)] & words[np.uint64(right + index)]
         words[np.uint64(target + index)] = both
+        total += popcount(both) << (np.int64(words[index]) & 63)
+    return total
+
+
+@inlined
+def overlap(words: Array, width: int, left: int, right: int) -> int:
+    """The weight of the intersection of two bitsets."""
+    left, right = (left + 1) * width, (right + 1) * width
+    total = 0
+    for index in range(width):
+        both = words[np.uint64(left + index)] & words[np.uint64(right + index)]
         total += popcount(both) << (np.int64(words[index]) & 63)
     return total
 

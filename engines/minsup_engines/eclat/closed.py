@@ -13,17 +13,16 @@ import numpy as np
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
 from minsup_engines.condense import condense
 from minsup_engines.depth_first import SCRATCH_FULL, Search, kept_copy, search_ranges
-from minsup_engines.eclat.bitsets import SHIFTS, fill_bitsets, has_room, intersect, is_subset
-from minsup_engines.eclat.projection import (
-    Rules,
-    Table,
-    Workbench,
-    is_sparse,
-    new_workbench,
-    project,
-    shell_sort,
-    whole_table,
+from minsup_engines.eclat.bitsets import (
+    SHIFTS,
+    fill_bitsets,
+    has_room,
+    intersect,
+    is_subset,
+    overlap,
 )
+from minsup_engines.eclat.projection import Whole, project, project_whole, shell_sort, whole_data
+from minsup_engines.eclat.tables import Rules, Table, Workbench, is_sparse, new_workbench
 from minsup_engines.itemset_records import append_record, collect_records
 from minsup_engines.itemsets import Itemsets
 from minsup_engines.job import ANY_LENGTH, Job, Level
@@ -51,7 +50,7 @@ def mine(baskets: Baskets, job: Job, maximal: bool) -> Itemsets:
     budget = job.budget
     prepared = prepare(baskets, job, "rare")
     with job.phase("build"):
-        whole = whole_table(prepared, budget)
+        whole = whole_data(prepared, budget)
     # Whether an itemset of the greatest length is closed shows only in the next length.
     rules = Rules(job.min_count, min(job.max_len + 1, ANY_LENGTH), 1, budget.stop)
     n_items, longest = len(prepared.codes), prepared.longest
@@ -60,7 +59,7 @@ def mine(baskets: Baskets, job: Job, maximal: bool) -> Itemsets:
 
     def make_tools() -> Tools:
         return Tools(
-            new_workbench(whole, longest, budget),
+            new_workbench(whole.table, longest, budget),
             np.empty(SHIFTS, np.int64),
             np.empty(depth, FRAME),
             budget.empty(depth * n_items + 1, np.int64, "the search"),
@@ -81,16 +80,16 @@ def mine(baskets: Baskets, job: Job, maximal: bool) -> Itemsets:
 
 @kernel
 def _search(
-    whole: Table, rules: Rules, first: int, end: int, tools: Tools, words: Array, output: Array
+    whole: Whole, rules: Rules, first: int, end: int, tools: Tools, words: Array, output: Array
 ) -> int:
     outer, inner = tools.bench.outer, tools.bench.inner
     used = 0
     for item in range(first, end):
         if used < 0 or is_raised(rules.stop):
             break
-        n_items = project(whole, item, outer, tools.bench, rules)
-        tools.itemset[0], support = item, whole.counts[item]
-        if not is_sparse(outer):
+        n_items = project_whole(whole, item, tools.bench, rules)
+        tools.itemset[0], support = item, whole.table.counts[item]
+        if not is_sparse(outer.rows.offsets, outer.size):
             used = _search_table(outer, 1, support, rules, tools, words, output, used)
             continue
         list_occurrences(outer.rows, outer.size[0], n_items, outer.occurrences, rules.stop)
@@ -130,7 +129,11 @@ def _search_table(
         else:
             entries[end] = table.counts[item] << 32 | item
             end += 1
-    width = fill_bitsets(table, words, tools.next_bit) if end else 0
+    width = (
+        fill_bitsets(table.rows, table.size, words, tools.next_bit, tools.next_bit[:0])
+        if end
+        else 0
+    )
     if width < 0 or not has_room(words, width, n_items + 2):
         return SCRATCH_FULL
     _open(frames[0], entries, 0, end, length)
@@ -230,12 +233,11 @@ def _report(
             tools.itemset[length] = tools.ranks[entry & _LOW]
             length += 1
         frame["next"] = frame["end"]
-        target += int(bitset == target)
         for level in range(depth - 1, -1, -1):
             above = tools.frames[level]
             for index in range(above["next"] - 2, above["first"] - 1, -1):
                 earlier = tools.entries[index] & _LOW
-                if intersect(words, width, bitset, earlier, target) >= rules.min_count:
+                if overlap(words, width, bitset, earlier) >= rules.min_count:
                     return used
     if length > rules.max_len:
         return used

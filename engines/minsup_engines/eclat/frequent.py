@@ -13,15 +13,8 @@ from minsup_engines.budget import OverBudgetError
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
 from minsup_engines.depth_first import MAX_DEPTH, OUTPUT_FULL, SCRATCH_FULL, TOO_DEEP, Search
 from minsup_engines.eclat.bitsets import SHIFTS, fill_bitsets, has_room, intersect
-from minsup_engines.eclat.projection import (
-    Rules,
-    Table,
-    Workbench,
-    is_sparse,
-    new_workbench,
-    project,
-    whole_table,
-)
+from minsup_engines.eclat.projection import Whole, project, project_whole, whole_data
+from minsup_engines.eclat.tables import Rules, Table, Workbench, is_sparse, new_workbench
 from minsup_engines.itemset_tree import (
     LATER_SIBLINGS,
     NODE,
@@ -60,11 +53,11 @@ def mine(baskets: Baskets, job: Job) -> Itemsets:
 
 def new_search(prepared: Prepared, job: Job, log: Array = NO_LOG) -> Search[Tools]:
     with job.phase("build"):
-        whole = whole_table(prepared, job.budget)
+        whole = whole_data(prepared, job.budget)
     rules = Rules(job.min_count, job.max_len, 2, job.budget.stop)
 
     def make_tools() -> Tools:
-        bench = new_workbench(whole, prepared.longest, job.budget)
+        bench = new_workbench(whole.table, prepared.longest, job.budget)
         return Tools(bench, np.empty(SHIFTS, np.int64), np.empty((MAX_DEPTH, 3), np.int64), log)
 
     return Search(lambda *arguments: _search(whole, rules, *arguments), make_tools, np.uint64, NODE)
@@ -72,21 +65,21 @@ def new_search(prepared: Prepared, job: Job, log: Array = NO_LOG) -> Search[Tool
 
 @kernel
 def _search(
-    whole: Table, rules: Rules, first: int, end: int, tools: Tools, words: Array, nodes: Array
+    whole: Whole, rules: Rules, first: int, end: int, tools: Tools, words: Array, nodes: Array
 ) -> int:
     if 1 + end - first > len(nodes):
         return OUTPUT_FULL
-    used = plant(nodes, whole.counts, first, end)
+    used = plant(nodes, whole.table.counts, first, end)
     outer, inner = tools.bench.outer, tools.bench.inner
     for item in range(first, end if rules.max_len > 1 else first):
-        n_items = project(whole, item, outer, tools.bench, rules)
+        n_items = project_whole(whole, item, tools.bench, rules)
         pairs = used
         used = _add_children(nodes, used, 1 + item - first, outer)
         if used < 0 or is_raised(rules.stop):
             break
         if rules.max_len == 2:
             continue
-        if not is_sparse(outer):
+        if not is_sparse(outer.rows.offsets, outer.size):
             used = _search_bitsets(outer, rules.max_len - 2, rules, tools, words, nodes, used)
         else:
             # Most intersections would be empty. Projecting again finds the few that are not.
@@ -125,7 +118,7 @@ def _search_bitsets(
     """Grow up to `levels` levels under the last nodes written, which are the table's items."""
     if used < 0 or levels < 1 or table.size[0] == 0:
         return used
-    width = fill_bitsets(table, words, tools.next_bit)
+    width = fill_bitsets(table.rows, table.size, words, tools.next_bit, tools.next_bit[:0])
     if width < 0:
         return SCRATCH_FULL
     # The siblings `nodes[node:end]` are still to be extended. Node n has bitset `n + offset`.

@@ -1,6 +1,8 @@
 """Projection: the rows that hold an item, cut down to the later items that stay frequent.
 
-It keeps bitsets as narrow as the first item's support, and lets many rows merge.
+It keeps bitsets as narrow as the first item's support, and lets many rows merge. Sparse data is
+projected by reading rows. Dense data is projected through bitsets of the whole, which tell the
+frequent items first, so that the others are never read.
 """
 
 from typing import NamedTuple
@@ -9,82 +11,79 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
-from minsup_engines.occurrences import Occurrences, empty_occurrences, occurrences_of
-from minsup_engines.prepare import DROPPED, Prepared, Rows, merge_equal_rows, slots_for
+from minsup_engines.eclat.bitsets import SHIFTS, fill_bitsets, lay_out, overlap
+from minsup_engines.eclat.tables import Rules, Table, Workbench, is_sparse
+from minsup_engines.occurrences import occurrences_of
+from minsup_engines.prefetch import prefetch
+from minsup_engines.prepare import DROPPED, Prepared, Rows, merge_equal_rows
 
-# Tables whose rows hold less than this share of the items are projected a second time.
-_SPARSE = 0.08
-_FEW_ITEMS = 12
-
-
-class Table(NamedTuple):
-    """Rows over items numbered from 0. The arrays may be longer than the part in use."""
-
-    rows: Rows
-    occurrences: Occurrences
-    ranks: Array  # each item's rank in the prepared data
-    counts: Array  # each item's count in this table
-    size: Array  # [number of rows, number of items]
+_LOOK_AHEAD = 6
 
 
-class Workbench(NamedTuple):
-    """One thread's tables and temporary arrays."""
+class Whole(NamedTuple):
+    """The prepared data, which all threads share. `width` is 0 if it is too sparse for bitsets."""
 
-    outer: Table  # the data projected on a first item
-    inner: Table  # `outer` projected on a second item
-    tally: Array  # by item; all zero between projections
-    renamed: Array  # by item; all DROPPED between projections
-    chosen: Array
-    slots: Array
+    table: Table
+    words: Array
+    width: int
+    row_bits: Array  # the position of one bit of each row
 
 
-class Rules(NamedTuple):
-    """What does not change during a search."""
-
-    min_count: int
-    max_len: int
-    shortest_row: int  # shorter rows tell the search nothing
-    stop: Array
-
-
-def whole_table(prepared: Prepared, budget: Budget) -> Table:
-    n_items = len(prepared.codes)
-    return Table(
-        prepared.rows,
-        occurrences_of(prepared.rows, n_items, budget),
-        np.arange(n_items, dtype=np.int32),
-        prepared.counts,
-        np.array([len(prepared.rows.weights), n_items], np.int64),
-    )
+def whole_data(prepared: Prepared, budget: Budget) -> Whole:
+    rows, n_items, n_rows = prepared.rows, len(prepared.codes), len(prepared.rows.weights)
+    ranks, size = np.arange(n_items, dtype=np.int32), np.array([n_rows, n_items], np.int64)
+    table = Table(rows, occurrences_of(rows, n_items, budget), ranks, prepared.counts, size)
+    if is_sparse(rows.offsets, size):
+        return Whole(table, np.empty(0, np.uint64), 0, np.empty(0, np.int64))
+    next_bit = np.empty(SHIFTS, np.int64)
+    width = lay_out(rows.weights, np.empty(0, np.uint64), next_bit)
+    words = budget.empty((n_items + 1) * width, np.uint64, "the bitsets")
+    row_bits = budget.empty(n_rows, np.int64, "the bitsets")
+    fill_bitsets(rows, size, words, next_bit, row_bits)
+    return Whole(table, words, width, row_bits)
 
 
-def new_workbench(whole: Table, longest: int, budget: Budget) -> Workbench:
-    n_items = len(whole.ranks)
-    heights = np.diff(whole.occurrences.starts[: n_items + 1])
-    n_rows = int(heights.max(initial=0))
-    later_items = np.minimum(np.arange(n_items)[::-1], longest)
-    n_cells = min(int((heights * later_items).max(initial=0)), len(whole.rows.items)) + 1
+@kernel
+def project_whole(whole: Whole, item: int, bench: Workbench, rules: Rules) -> int:
+    """Fill `bench.outer` with the data projected on `item`. Returns its number of items."""
+    if whole.width == 0:
+        return project(whole.table, item, bench.outer, bench, rules)
+    target, n_items = bench.outer, 0
+    for later in range(item + 1, len(whole.table.ranks)):
+        target.ranks[n_items] = later
+        target.counts[n_items] = overlap(whole.words, whole.width, item, later)
+        n_items += int(target.counts[n_items] >= rules.min_count)
+    n_rows = 0
+    if n_items >= rules.shortest_row:
+        n_rows = _read_bits(whole, item, target.ranks[:n_items], target.rows, rules.shortest_row)
+    return _finish(target.rows, target.size, n_rows, n_items, bench.slots, rules.stop)
 
-    def empty(size: int, dtype: type) -> Array:
-        return budget.empty(size, dtype, "the projected transactions")
 
-    def table(n_listed: int) -> Table:
-        rows = Rows(empty(n_rows + 1, np.int64), empty(n_cells, np.int32), empty(n_rows, np.int32))
-        occurrences = empty_occurrences(n_items, n_listed, budget)
-        ranks, counts = empty(n_items, np.int32), empty(n_items, np.int64)
-        return Table(rows, occurrences, ranks, counts, np.zeros(2, np.int64))
-
-    tally, renamed = empty(n_items, np.int32), empty(n_items, np.int32)
-    tally[:], renamed[:] = 0, DROPPED
-    chosen, slots = empty(n_items + 1, np.int64), empty(slots_for(n_rows), np.int32)
-    return Workbench(table(n_cells), table(0), tally, renamed, chosen, slots)
+@inlined
+def _read_bits(whole: Whole, item: int, ranks: Array, target: Rows, shortest_row: int) -> int:
+    starts = whole.table.occurrences.starts
+    n_rows = target.offsets[0] = 0
+    for row in whole.table.occurrences.rows[starts[item] : starts[item + 1]]:
+        word, bit = whole.row_bits[row] >> 6, np.uint64(whole.row_bits[row] & 63)
+        end = target.offsets[n_rows]
+        for new in range(len(ranks)):
+            target.items[np.uint64(end)] = new
+            end += np.int64(
+                whole.words[np.uint64((ranks[new] + 1) * whole.width + word)] >> bit & np.uint64(1)
+            )
+        target.offsets[n_rows + 1] = end
+        target.weights[n_rows] = whole.table.rows.weights[row]
+        n_rows += int(end - target.offsets[n_rows] >= shortest_row)
+    return n_rows
 
 
 @kernel
 def project(source: Table, item: int, target: Table, bench: Workbench, rules: Rules) -> int:
     """Fill `target` with `source` projected on `item`. Returns its number of items."""
-    n_rows = _copy_tails(source, item, target.rows, bench.tally)
-    copied = target.rows.items[: target.rows.offsets[n_rows]]
+    starts, rows = source.occurrences.starts, target.rows
+    holders = source.occurrences.rows[starts[item] : starts[item + 1]]
+    first_row = _copy_tails(source.rows, item, holders, rows, bench.tally)
+    copied = rows.items[rows.offsets[first_row] : rows.offsets[len(holders)]]
     n_items = _choose_frequent(copied, item + 1, source.size[1], bench, rules.min_count)
     for new, old in enumerate(bench.chosen[:n_items]):
         bench.renamed[old] = new
@@ -92,47 +91,54 @@ def project(source: Table, item: int, target: Table, bench: Workbench, rules: Ru
         target.counts[new] = bench.tally[old]
         bench.tally[old] = 0
     if n_items < rules.shortest_row:
-        n_rows = 0
-    n_rows = _rename(target.rows, n_rows, bench.renamed, rules.shortest_row)
+        first_row = len(holders)
+    n_rows = _rename(rows, first_row, len(holders), bench.renamed, rules.shortest_row)
     for old in bench.chosen[:n_items]:
         bench.renamed[old] = DROPPED
-    # Rows that fit in one word gain nothing by merging, and sparse rows rarely repeat.
-    target.size[0], target.size[1] = n_rows, n_items
-    if n_rows > 64 and not is_sparse(target):
-        target.size[0] = merge_equal_rows(target.rows, n_rows, bench.slots, rules.stop)
-    return 0 if is_raised(rules.stop) else n_items
+    return _finish(rows, target.size, n_rows, n_items, bench.slots, rules.stop)
 
 
 @inlined
-def is_sparse(table: Table) -> bool:
-    n_rows, n_items = table.size[0], table.size[1]
-    return bool(n_items > _FEW_ITEMS and table.rows.offsets[n_rows] < _SPARSE * n_rows * n_items)
+def _finish(rows: Rows, size: Array, n_rows: int, n_items: int, slots: Array, stop: Array) -> int:
+    size[0], size[1] = n_rows, n_items
+    # Rows that fit in one word gain nothing by merging, and sparse rows rarely repeat.
+    if n_rows > 64 and not is_sparse(rows.offsets, size):
+        size[0] = merge_equal_rows(rows, n_rows, slots, stop)
+    if is_raised(stop):
+        size[:] = 0
+    return int(size[1])
 
 
-@kernel
-def _copy_tails(source: Table, item: int, target: Rows, tally: Array) -> int:
-    """Copy and tally what follows `item` in each row that holds it. Returns the rows copied."""
-    rows, starts = source.rows, source.occurrences.starts
-    n_rows = end = 0
-    target.offsets[0] = 0
-    for row in source.occurrences.rows[starts[item] : starts[item + 1]]:
-        weight = rows.weights[np.uint32(row)]
-        place = rows.offsets[np.uint32(row + 1)] - 1
-        start = end
-        # Read from the back, a row needs no search for `item`. `_rename` turns it round again.
+@inlined
+def _copy_tails(rows: Rows, item: int, holders: Array, target: Rows, tally: Array) -> int:
+    """Copy and tally what follows `item` in each of the rows `holders`.
+
+    Everything goes from back to front, since then a row needs no search for `item`. The copies
+    end with row number `len(holders)`; the number of the first is returned.
+    """
+    first_row, start = len(holders), len(target.items)
+    target.offsets[first_row] = start
+    for index in range(len(holders) - 1, -1, -1):
+        if index >= 2 * _LOOK_AHEAD:
+            prefetch(rows.offsets, holders[index - 2 * _LOOK_AHEAD] + 1)
+            prefetch(rows.weights, holders[index - _LOOK_AHEAD])
+            prefetch(rows.items, rows.offsets[np.uint32(holders[index - _LOOK_AHEAD] + 1)] - 1)
+        weight = rows.weights[np.uint32(holders[index])]
+        place = rows.offsets[np.uint32(holders[index] + 1)] - 1
+        end = start
         while rows.items[np.uint64(place)] != item:
             later = rows.items[np.uint64(place)]
             tally[np.uint32(later)] += weight
-            target.items[np.uint64(end)] = later
-            end += 1
+            start -= 1
+            target.items[np.uint64(start)] = later
             place -= 1
-        target.offsets[np.uint64(n_rows + 1)] = end
-        target.weights[np.uint64(n_rows)] = weight
-        n_rows += int(end > start)
-    return n_rows
+        target.offsets[np.uint64(first_row - 1)] = start
+        target.weights[np.uint64(first_row - 1)] = weight
+        first_row -= int(start < end)
+    return first_row
 
 
-@kernel
+@inlined
 def _choose_frequent(copied: Array, first: int, end: int, bench: Workbench, min_count: int) -> int:
     """List the frequent items in `chosen`, in order, and clear the tally of all others."""
     tally, chosen = bench.tally, bench.chosen
@@ -156,27 +162,22 @@ def _choose_frequent(copied: Array, first: int, end: int, bench: Workbench, min_
     return n_chosen
 
 
-@kernel
-def _rename(rows: Rows, n_rows: int, renamed: Array, shortest_row: int) -> int:
-    """Keep the chosen items under their new numbers, in rising order. Returns the rows left."""
-    kept = start = end = 0
-    for row in range(n_rows):
-        first = end
-        stop = rows.offsets[row + 1]
+@inlined
+def _rename(rows: Rows, first_row: int, end_row: int, renamed: Array, shortest_row: int) -> int:
+    """Move the rows to the front, with only the chosen items. Returns the rows left."""
+    start = rows.offsets[first_row]
+    kept = rows.offsets[0] = 0
+    for row in range(first_row, end_row):
+        first = end = rows.offsets[np.uint64(kept)]
+        stop = rows.offsets[np.uint64(row + 1)]
         for place in range(start, stop):
             new = renamed[np.uint32(rows.items[np.uint64(place)])]
             rows.items[np.uint64(end)] = new
             end += int(new != DROPPED)
         start = stop
-        if end - first < shortest_row:
-            end = first
-            continue
-        for step in range((end - first) // 2):
-            left, right = np.uint64(first + step), np.uint64(end - 1 - step)
-            rows.items[left], rows.items[right] = rows.items[right], rows.items[left]
-        rows.weights[kept] = rows.weights[row]
-        kept += 1
-        rows.offsets[kept] = end
+        rows.weights[np.uint64(kept)] = rows.weights[np.uint64(row)]
+        rows.offsets[np.uint64(kept + 1)] = end
+        kept += int(end - first >= shortest_row)
     return kept
 
 
