@@ -5,21 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import takewhile
 from math import log
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.event import install_recorder
 
-from minsup.api import count, mine
+from minsup.api import Result, count, mine
 from minsup.model.errors import LimitError
 from minsup.model.result import Kind
 from minsup.model.thresholds import to_count
 from minsup.model.transactions import Transactions
-
-Value = TypeVar("Value")
+from minsup_engines import compile_clock
 
 CONFIDENCES = tuple(range(10, 101, 10))  # percent
 OVER_LIMIT = -1
@@ -96,15 +94,13 @@ class Landscape:
             if total > _TOO_MANY_ITEMSETS or self.steps[index].min_count == 1:
                 break
             chosen = index
-            if total >= _ENOUGH_ITEMSETS and max(self._rules_at(index)) >= _ENOUGH_RULES:
+            lacks_rules = index < len(self.rules) and 0 <= self.rules[index][0] < _ENOUGH_RULES
+            if total >= _ENOUGH_ITEMSETS and not lacks_rules:
                 break
-        row = self._rules_at(chosen)
+        row = self.rules[chosen] if chosen < len(self.rules) else [0] * len(CONFIDENCES)
         wanted = max(min(_ENOUGH_RULES, max(row) // 2), 1)
         enough = [percent for percent, n in zip(CONFIDENCES, row, strict=True) if n >= wanted]
         return self.steps[chosen].support, min(max(enough, default=50), 90)
-
-    def _rules_at(self, index: int) -> list[int]:
-        return self.rules[index] if index < len(self.rules) else [0] * len(CONFIDENCES)
 
 
 def support_steps(data: Transactions) -> list[Step]:
@@ -128,22 +124,16 @@ def survey(data: Transactions, capacity: Capacity, seconds: float) -> Landscape:
         condensed = partial(_condensed, data, capacity, kind)
         itemsets[kind] = _walk(steps, share, condensed, capacity.itemsets)
     listable = steps[: sum(total <= capacity.itemsets for total in frequent)]
-    rules = list(_rule_rows(data, listable, capacity, 2 * share))
+    cheap = steps[: sum(total <= _TOO_MANY_ITEMSETS for total in frequent)] or steps[:1]
+    rules = list(_rule_rows(data, listable, cheap[-1].min_count, capacity, 2 * share))
     return Landscape(steps, itemsets, rules, capacity)
 
 
 def _paced(steps: list[Step], seconds: float) -> Iterator[Step]:
-    """The steps, until `seconds` have been spent.
-
-    The slowest step is not charged, because it may be the one that compiled the engine.
-    """
-    spent: list[float] = []
-    for step in steps:
-        if sum(spent) - max(spent, default=0) > seconds:
-            return
-        start = monotonic()
-        yield step
-        spent.append(monotonic() - start)
+    """The steps, for `seconds`. Compiling is free, and so is the first step, which imports."""
+    yield from steps[:1]
+    deadline = monotonic() - compile_clock.seconds() + seconds
+    yield from takewhile(lambda _: monotonic() - compile_clock.seconds() < deadline, steps[1:])
 
 
 def _walk(
@@ -152,23 +142,10 @@ def _walk(
     totals: list[int] = []
     with suppress(LimitError):
         for step in _paced(steps, seconds):
-            totals.append(_patiently(partial(total_at, step.min_count, seconds)))
+            totals.append(total_at(step.min_count, seconds))
             if totals[-1] > limit:
                 break
     return totals
-
-
-def _patiently(work: Callable[[], Value]) -> Value:
-    """Try again whenever the time went on compiling, so that a first visit sees as much."""
-    while True:
-        with install_recorder("numba:compiler_lock") as compilations:
-            try:
-                return work()
-            except LimitError as error:
-                if error.resource != "time" or not compilations.buffer:
-                    raise
-        with global_compiler_lock:  # held until the compiler is done
-            continue
 
 
 def _frequent(data: Transactions, capacity: Capacity, min_count: int, seconds: float) -> int:
@@ -186,22 +163,32 @@ def _condensed(
 
 
 def _rule_rows(
-    data: Transactions, steps: list[Step], capacity: Capacity, seconds: float
+    data: Transactions, steps: list[Step], first_count: int, capacity: Capacity, seconds: float
 ) -> Iterator[list[int]]:
-    """Rules are found once a step, at the lowest confidence that has not yet passed the limit."""
+    """Rules are found once a step, at the lowest confidence that has not yet passed the limit.
+
+    The steps down to `first_count` share one mining.
+    """
     n_over = 0
+    result: Result | None = None
     for step in _paced(steps, seconds):
-        try:
-            limits: dict[str, Any] = {"time_limit": seconds, "memory_limit": capacity.memory}
-            result = _patiently(partial(mine, data, min_count=step.min_count, **limits))
-        except LimitError:
-            return
+        if result is None or step.min_count < result.min_count:
+            lowest_count = min(step.min_count, first_count)
+            try:
+                result = mine(
+                    data, min_count=lowest_count, time_limit=seconds, memory_limit=capacity.memory
+                )
+            except LimitError:
+                return
         counts: list[int] = []
         while n_over < len(CONFIDENCES) and not counts:
             lowest = Fraction(CONFIDENCES[n_over], 100)
             try:
                 rules = result.rules(
-                    lowest, rule_limit=capacity.rules, memory_limit=capacity.memory
+                    lowest,
+                    min_count=step.min_count,
+                    rule_limit=capacity.rules,
+                    memory_limit=capacity.memory,
                 )
             except LimitError:
                 n_over += 1

@@ -23,7 +23,7 @@ from minsup_engines.rules.redundancy import find_redundant
 from minsup_engines.rules.search import RULES, Query, search
 
 _ADVICE = "Try a higher support or confidence, a smaller max_len, or max_consequent_len=1."
-_RANKING_BYTES = 48
+_RULE_BYTES, _RANKING_BYTES = 16, 48
 
 
 class MissingSubsetsError(InputError):
@@ -72,6 +72,7 @@ def find_rules(
             n_held += len(parts[-1])
             if top is not None and not drop_redundant and n_held > 2 * top:
                 parts, n_held = [_best(_joined(parts, budget), ranking, top, budget)], top
+            budget.require(_RULE_BYTES * n_held, RULES)  # to join the parts in the end
             if rule_limit is not None and n_held > rule_limit:
                 raise LimitError(f"There are more than {counted(rule_limit, 'rule')}. {_ADVICE}")
         rules = _joined(parts, budget)

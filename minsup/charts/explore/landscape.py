@@ -72,7 +72,9 @@ def rule_heat_map(landscape: Landscape, support: str, confidence: int) -> go.Fig
     is_over = counts == OVER_LIMIT
     cells = {"x": CONFIDENCES, "showscale": False, "hoverinfo": "skip", "xgap": 1, "ygap": 1}
     shades = [[0, "rgba(86, 180, 233, 0.08)"], [1, "rgba(86, 180, 233, 0.6)"]]
-    figure.add_heatmap(z=np.log1p(np.where(is_over, np.nan, counts)), colorscale=shades, **cells)
+    depths = np.log1p(np.where(is_over, np.nan, counts))
+    deepest = np.log1p(counts.max(initial=1))
+    figure.add_heatmap(z=depths, zmin=0, zmax=deepest, colorscale=shades, **cells)
     over_shades = [[0, _OVER_COLOUR], [1, _OVER_COLOUR]]
     figure.add_heatmap(z=np.where(is_over, 1, np.nan), colorscale=over_shades, **cells)
     places = list(np.ndindex(counts.shape))

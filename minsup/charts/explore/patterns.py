@@ -91,14 +91,14 @@ def rule_network(network: Network) -> go.Figure:
         y=positions[len(rules) :, 1],
         mode="markers+text",
         marker={"color": style.BLUE, "size": 7, "symbol": "square"},
-        text=[label(item) for item in network.items],
+        text=[label(item, 20) for item in network.items],
         textposition=np.where(positions[len(rules) :, 0] < 0, "middle left", "middle right"),
         textfont={"size": 12},
         cliponaxis=False,
         hoverinfo="skip",
         **UNDIMMED,
     )
-    figure.update_xaxes(visible=False, range=[-2.7, 2.7]).update_yaxes(visible=False)
+    figure.update_xaxes(visible=False, range=[-3, 3]).update_yaxes(visible=False)
     return figure.update_layout(showlegend=False)
 
 

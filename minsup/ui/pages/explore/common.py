@@ -29,7 +29,7 @@ _DOWNLOADS = {
 def search_box(key: str) -> str:
     return st.text_input(
         "Search",
-        placeholder="Search items, such as: milk, bread",
+        placeholder="Search items, with commas",
         label_visibility="collapsed",
         icon=":material/search:",
         max_chars=200,

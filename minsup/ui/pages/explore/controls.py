@@ -31,7 +31,7 @@ class Scene(NamedTuple):
 
 def render() -> Scene:
     picker, support, confidence, more = st.columns(
-        [3, 4, 3, 1.7], gap="medium", vertical_alignment="bottom"
+        [3, 4, 3, 2], gap="medium", vertical_alignment="bottom"
     )
     with picker:
         data = session.dataset_picker()
@@ -80,7 +80,7 @@ def adopt(question: Question) -> None:
 
 def _landscape(data: Transactions, is_public: bool) -> Landscape:
     cached = work.cached_for_all if is_public else work.cached
-    seconds = min(5 + len(data.codes) / 10**6, work.LIMITS.seconds / 4)
+    seconds = min(4 + len(data.codes) / 10**6, work.LIMITS.seconds / 3)
     try:
         return cached(survey, data, CAPACITY, seconds, label="Counting what each threshold gives")
     except LimitError:  # the other tabs work without it

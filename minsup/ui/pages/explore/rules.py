@@ -47,7 +47,7 @@ def render(scene: Scene) -> None:
             _RANKINGS.index("lift"),
             format_func=lambda name: f"Best by {_in_sentence(name)}",
             label_visibility="collapsed",
-            width=220,
+            width=190,
             key="explore_ranking",
             persist_state="page",
         )
