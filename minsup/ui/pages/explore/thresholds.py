@@ -38,11 +38,10 @@ def _follow(key: str) -> None:
 
 
 def _extent(landscape: Landscape) -> str:
-    capacity = landscape.capacity
+    itemsets, rules, _ = landscape.capacity
+    notes = []
     if landscape.first_over_limit or landscape.likely_over_limit or landscape.has_too_many_rules:
-        return (
-            f"Red is past this page's {capacity.itemsets:,} itemsets or {capacity.rules:,} rules."
-        )
-    if len(landscape.rules) < len(landscape.steps):
-        return "Lower supports would take too long to count in advance."
-    return ""
+        notes.append(f"Red is past this page's {itemsets:,} itemsets or {rules:,} rules.")
+    if any(len(series) < len(landscape.steps) for series in landscape.itemsets.values()):
+        notes.append("Counting stops where it gets slow.")
+    return " ".join(notes)
