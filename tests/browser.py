@@ -99,10 +99,9 @@ def settle(page):
 
 def chart_traces(page, key):
     """The name, x and y of each trace that `widgets.chart(figure, key)` has drawn."""
-    plot = page.wait_for_selector(f".st-key-chart-{key} .js-plotly-plot:has(.main-svg)")
-    return plot.evaluate(
-        "plot => plot._fullData.map(t => ({name: t.name, x: [...t.x ?? []], y: [...t.y ?? []]}))"
-    )
+    read = """selector => document.querySelector(selector)?._fullData?.map(
+        trace => ({name: trace.name, x: [...trace.x ?? []], y: [...trace.y ?? []]}))"""
+    return page.wait_for_function(read, arg=f".st-key-chart-{key} .js-plotly-plot").json_value()
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import median, median_low
 from typing import TypeVar
 
 import psutil
@@ -66,18 +66,24 @@ class Measurer:
         timed = [self._run()]
         while len(timed) < self.plan.repeats and not self._is_enough(timed):
             timed.append(self._run())
-        peaks = [run.peak for run in self._runs if run.peak is not None]
         total = sum(run.seconds for run in timed)
         return Measurement(
             self.point,
             "ok",
             samples=tuple(run.seconds for run in timed),
-            peak_bytes=max(peaks or [size for _, size in curve], default=None),
+            peak_bytes=self._peak(curve),
             phases={n: median(run.phases.get(n, 0) for run in timed) for n in timed[0].phases},
             curve=curve,
             busy=gauges.was_busy(sum(run.others for run in timed), total, self.point.threads),
             **self._aside(probe.describe),
         )
+
+    def _peak(self, curve: tuple[tuple[float, int], ...]) -> int | None:
+        """The median where all runs start clean. Otherwise later runs reuse memory unseen."""
+        peaks = [run.peak for run in self._runs if run.peak is not None]
+        if all(run.reset for run in self._runs) and not is_outsider(self.point.engine):
+            return median_low(peaks)
+        return max(peaks or [size for _, size in curve], default=None)
 
     def _is_enough(self, timed: list[probe.Sample]) -> bool:
         enough = self.plan.enough_seconds

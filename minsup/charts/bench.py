@@ -109,6 +109,8 @@ def _lines(
     figure = base_figure(title, AXIS_TITLES[run.plan.axis], unit, log_x=True)
     figure.update_layout(showlegend=True, xaxis=_x_axis(run))
     series = run.series
+    if any(":" in name for name in series):
+        figure.update_layout(legend_itemwidth=50)  # long enough to show a variant's dashes
     for name, rows in series.items():
         placed = [(x, row) for x, row in _placed(run, rows) if metric(row) is not None]
         if placed:

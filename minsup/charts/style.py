@@ -97,7 +97,7 @@ def use_log_y(figure: go.Figure) -> None:
     """Make the y axis logarithmic if the values span a wide range and none would be lost."""
     values = [y for trace in figure.data for y in trace.y if y is not None]
     if not values or min(values) <= 0 or max(values) < _LOG_RATIO * min(values):
-        figure.update_layout(yaxis_rangemode="tozero")
+        figure.update_layout(yaxis={"rangemode": "tozero", "showticklabels": bool(values)})
         return
     # Ticks at 1, 2 and 5 times a power of ten, or at the powers alone.
     ticks = {"dtick": "D2" if max(values) < 300 * min(values) else 1, "tickformat": ",~r"}

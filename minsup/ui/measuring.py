@@ -31,7 +31,7 @@ _TURN_SECONDS = 10.0
 # Long enough for a browser to reconnect after a hiccup.
 _ABSENCE_SECONDS = 5.0
 _TICK_SECONDS = 0.5
-_REDRAW_SECONDS = 2.0
+_REDRAW_SECONDS = 2.5
 
 _FAILED = "Something went wrong on the server, and its log has the details."
 

@@ -3,8 +3,9 @@
 import math
 import pickle
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from time import monotonic
 from typing import Any
 
@@ -27,10 +28,18 @@ class Task:
         self.place = 0  # in line; 0 once it has a worker
         self.worker: Worker | None = None
         self._abandoned = math.inf
+        self._waiters: list[None] = []  # a list, as its append and pop need no lock
         threading.Thread(target=self._run, args=[line, function, limits], daemon=True).start()
 
-    def abandon(self) -> None:
-        self._abandoned = monotonic()
+    @contextmanager
+    def wanted(self) -> Iterator[None]:
+        """The task is cancelled once every such block has ended."""
+        self._waiters.append(None)
+        try:
+            yield
+        finally:
+            self._abandoned = monotonic()
+            self._waiters.pop()
 
     def _run(self, line: Line[Worker], function: Callable[[], Any], limits: Limits) -> None:
         try:
@@ -52,11 +61,14 @@ class Task:
 
     def _waiting(self, place: int) -> None:
         self.place = place
-        if self._abandoned < math.inf:
+        if self._is_abandoned(0):
             raise CancelledError
 
     def _working(self) -> None:
         # Killing a worker that is still getting ready would only make the next one start over.
         is_running = self.worker is not None and self.worker.state == "running"
-        if is_running and monotonic() > self._abandoned + _GRACE_SECONDS:
+        if is_running and self._is_abandoned(_GRACE_SECONDS):
             raise CancelledError
+
+    def _is_abandoned(self, seconds: float) -> bool:
+        return not self._waiters and monotonic() >= self._abandoned + seconds

@@ -1,14 +1,16 @@
 """Heavy work for pages: in a worker process, under the host's limits, with a spinner."""
 
+import threading
 from collections.abc import Callable
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
 from minsup.bench.line import Line
-from minsup.bench.worker import Limits, Worker
+from minsup.bench.worker import CancelledError, Limits, Worker
 from minsup.model import text
 from minsup.model.errors import InputError, LimitError
 from minsup.ui import visitors
@@ -34,6 +36,8 @@ _HARD_LIMITS = Limits(
 
 _line = Line([Worker() for _ in range(LIMITS.workers)])
 _cache = Cache(LIMITS.visitor_bytes, total_bytes=LIMITS.memory)
+_under_way: dict[tuple[str, str], Task] = {}
+_lock = threading.RLock()
 
 
 def run(
@@ -43,7 +47,8 @@ def run(
 
     Its InputError or LimitError is raised here. The work ends if the visitor moves on or leaves.
     """
-    return cast(Value, _perform(partial(function, *args, **kwargs), label)[0])
+    task = Task(_line, partial(function, *args, **kwargs), _HARD_LIMITS)
+    return cast(Value, _outcome(task, label))
 
 
 def cached(
@@ -62,21 +67,38 @@ def cached_for_all(
 
 def _remembered(owner: str, call: "partial[Any]", label: str) -> Any:
     key = key_of((call.func, call.args, sorted(call.keywords.items())))
-    try:
-        value = _cache.get(owner, key)
-    except KeyError:
+    while True:
         try:
-            value, size = _perform(call, label)
-        except (InputError, LimitError) as error:
-            if owner == _EVERYONE:
-                raise
-            # Otherwise every click on the page would run into the same limit again.
-            value, size = _copy(error), 0
-        _cache.keep_owners(visitors.is_present)
-        _cache.put(owner, key, value, size)
-    if isinstance(value, InputError | LimitError):
-        raise _copy(value)
-    return value
+            value = _cache.get(owner, key)
+        except KeyError:
+            # A task can be cancelled for want of a waiter just as another one joins it.
+            with suppress(CancelledError):
+                return _outcome(_task_for(owner, key, call), label)
+        else:
+            if isinstance(value, InputError | LimitError):
+                raise _copy(value)
+            return value
+
+
+def _task_for(owner: str, key: str, call: Callable[[], Any]) -> Task:
+    """The task that is already doing this, if any: a class asks for the same things at once."""
+    with _lock:
+        if (task := _under_way.get((owner, key))) is None or task.outcome.done():
+            task = _under_way[owner, key] = Task(_line, call, _HARD_LIMITS)
+            task.outcome.add_done_callback(partial(_keep, owner, key))
+        return task
+
+
+def _keep(owner: str, key: str, outcome: Future[tuple[Any, int]]) -> None:
+    _cache.keep_owners(visitors.is_present)
+    if (error := outcome.exception()) is None:
+        _cache.put(owner, key, *outcome.result())
+    elif isinstance(error, InputError | LimitError) and owner != _EVERYONE:
+        # Otherwise every click on the page would run into the same limit again.
+        _cache.put(owner, key, _copy(error), 0)
+    with _lock:
+        if (task := _under_way.get((owner, key))) and task.outcome is outcome:
+            del _under_way[owner, key]
 
 
 def _copy(error: InputError | LimitError) -> Exception:
@@ -86,14 +108,11 @@ def _copy(error: InputError | LimitError) -> Exception:
     return InputError(str(error))
 
 
-def _perform(call: Callable[[], Any], label: str) -> tuple[Any, int]:
-    task = Task(_line, call, _HARD_LIMITS)
-    try:
+def _outcome(task: Task, label: str) -> Any:
+    with task.wanted():
         if not wait([task.outcome], _QUIET_SECONDS).done:
             _wait_in_view(task, label)
-        return task.outcome.result()
-    finally:
-        task.abandon()
+        return task.outcome.result()[0]
 
 
 def _wait_in_view(task: Task, label: str) -> None:

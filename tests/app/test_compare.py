@@ -37,7 +37,7 @@ def test_a_sweep_is_drawn_saved_and_reopened(server, page):
     page.goto(f"{server.url}/?data=han-allelectronics&sweep=count")
     type_into(page, "count", "2, 3")
     page.wait_for_url("**count=2*")
-    page.get_by_role("button", name="Run").click()
+    page.locator(".st-key-run button").click()
     expect(page.get_by_text("found the same itemsets (2 checks")).to_be_visible()
     settle(page)
 
@@ -72,7 +72,7 @@ def test_a_sweep_is_drawn_saved_and_reopened(server, page):
     assert parse_qs(urlparse(page.url).query)["count"] == ["4"]
 
     page.goto(f"{server.url}/?data=dhp")
-    page.get_by_role("button", name="Open").click()
+    page.get_by_role("button", name="Saved run").click()
     file = {"name": "run.json", "mimeType": "application/json", "buffer": saved.read_bytes()}
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("A saved run on han-allelectronics")).to_be_visible()
@@ -98,9 +98,10 @@ def test_the_first_visit_measures_by_itself_and_survives_changes(server, page):
 
 def test_a_saved_run_with_wrong_answers_says_so_loudly(server, page):
     page.goto(f"{server.url}/?data=dhp")
-    page.get_by_role("button", name="Open").click()
+    page.get_by_role("button", name="Saved run").click()
     page.locator("input[type=file]").set_input_files(ROOT / "tests/bench/saved/version-1.json")
     expect(page.get_by_role("alert").filter(has_text="DISAGREE")).to_contain_text("8 missed")
     expect(page.locator(".st-key-chart-runtime")).to_contain_text("timed")
-    page.get_by_role("button", name="Run", exact=False).first.click()
+    page.keyboard.press("Escape")
+    page.locator(".st-key-run button").click()
     expect(page.get_by_text("There is no engine 'homework'")).to_be_visible()

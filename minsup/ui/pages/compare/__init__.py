@@ -107,9 +107,9 @@ def _matches(run: Run, data: Transactions, plan: Plan | None) -> bool:
 
 
 def _opener() -> None:
-    with st.popover("Open", icon=":material/folder_open:"):
+    with st.popover("Saved run", icon=":material/folder_open:"):
         st.file_uploader(
-            "A run saved from this page, or by `minsup bench -o`",
+            "Open a run saved from this page, or by `minsup bench -o`",
             "json",
             key="saved_run",
             on_change=_open,

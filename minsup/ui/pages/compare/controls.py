@@ -21,6 +21,8 @@ _MOST = {
     "seconds": max(int(min(work.LIMITS.seconds, 10**6)), 1),
     "megabytes": max(work.LIMITS.memory // 10**6, 1),
 }
+# Lower thresholds would keep a first sweep with Apriori going for over half a minute.
+_MOST_SUGGESTED = 4
 DEFAULTS = Settings().within(_MOST)
 
 _VALUE_LABELS = {
@@ -111,7 +113,7 @@ def limits(settings: Settings) -> None:
 
 def _supports(data: Transactions) -> tuple[str, ...]:
     if entry := CATALOG.get(session.chosen_name()):
-        return entry.supports
+        return entry.supports[:_MOST_SUGGESTED]
     return work.cached(suggest_supports, data, label="Choosing thresholds")
 
 
