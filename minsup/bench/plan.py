@@ -1,6 +1,7 @@
 """What to measure."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
@@ -25,7 +26,7 @@ MOST_POINTS = 2000
 MOST_REPEATS = 1000
 DEFAULT_SECONDS = 60.0
 
-_BUCKETS = re.compile(r"\bbuckets=([0-9]{1,18}),?")
+_BUCKETS = re.compile(r"\bbuckets=([1-9][0-9]{0,17}),?")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ class Plan:
     def x(self, point: Point) -> float | None:
         """Where the point lies on the axis: support is in percent. None if it has no buckets."""
         if self.axis == "support":
-            return float(100 * parse_share(str(point.min_support), "min_support"))
+            percent = float(100 * parse_share(str(point.min_support), "min_support"))
+            return max(percent, sys.float_info.min)  # never 0, which a log axis cannot show
         if self.axis == "buckets":
             return int(match[1]) if (match := _BUCKETS.search(point.engine)) else None
         return point.min_count if self.axis == "count" else point.transactions

@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from minsup.bench.records import STATUS_WORDS, Measurement, Run
+from minsup.bench.records import MEMORY_RESOLUTION, STATUS_WORDS, Measurement, Run
 from minsup.bench.table import format_range, format_seconds, format_x
 from minsup.charts.style import GREY, base_figure, engine_line, engine_style, use_log_y
 from minsup.model import text
@@ -54,7 +54,10 @@ def memory(run: Run) -> go.Figure:
         lambda row: None if row.peak_bytes is None else row.peak_bytes / 1e6,
         lambda row: format_size(row.peak_bytes or 0),
     )
-    use_log_y(figure)
+    if any((row.peak_bytes or 0) > MEMORY_RESOLUTION for row in run.measurements):
+        use_log_y(figure)
+    else:  # an axis fitted to these would magnify noise
+        figure.update_layout(yaxis_range=[0, MEMORY_RESOLUTION / 1e6])
     return _with_unfinished(figure, run)
 
 
@@ -85,6 +88,12 @@ def c2(run: Run) -> go.Figure:
     return figure
 
 
+def height(run: Run) -> int:
+    """Pixels, with room for a legend of many or long names."""
+    legend_rows = sum(min(len(name) + 10, 50) for name in run.series) / 50
+    return 330 + 24 * math.ceil(legend_rows)
+
+
 def swept_values(run: Run) -> list[float]:
     """In the order of the plan."""
     values = (run.plan.x(point) for point in run.plan.points)
@@ -106,7 +115,7 @@ def _lines(
     label: Callable[[Measurement], str],
     spread: bool = False,
 ) -> go.Figure:
-    figure = base_figure(title, AXIS_TITLES[run.plan.axis], unit, log_x=True)
+    figure = base_figure(title, AXIS_TITLES[run.plan.axis], unit, log_x=True, height=height(run))
     figure.update_layout(showlegend=True, xaxis=_x_axis(run))
     series = run.series
     if any(":" in name for name in series):
@@ -121,6 +130,7 @@ def _lines(
                 legendgroup=text.plotly(name),
                 hovertext=[_hover(row, label(row)) for _, row in placed],
                 hoverinfo="text",
+                cliponaxis=False,
                 error_y=_spread([row for _, row in placed]) if spread else None,
                 **engine_line(name, series),
             )
@@ -171,12 +181,12 @@ def _with_unfinished(figure: go.Figure, run: Run) -> go.Figure:
     if not stopped:
         return figure
     drawn = {trace.legendgroup for trace in figure.data}
-    for height, (name, placed) in enumerate(stopped.items()):
+    for line, (name, placed) in enumerate(stopped.items()):
         colour = engine_style(name, series).colour
         tried = [row.status != "skipped" for _, row in placed]
         figure.add_scatter(
             x=[x for x, _ in placed],
-            y=[-height] * len(placed),
+            y=[-line] * len(placed),
             yaxis="y2",
             name=text.plotly(name),
             legendgroup=text.plotly(name),

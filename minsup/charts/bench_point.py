@@ -4,6 +4,7 @@ import plotly.graph_objects as go
 
 from minsup.bench.records import Measurement, Run
 from minsup.bench.table import format_seconds, format_x
+from minsup.charts.bench import height
 from minsup.charts.style import GREY, base_figure, engine_line, engine_style, use_log_y
 from minsup.model import text
 
@@ -102,5 +103,5 @@ def memory_over_time(run: Run, x: float) -> go.Figure:
 
 
 def _figure(run: Run, x: float, title: str, x_title: str, y_title: str) -> go.Figure:
-    figure = base_figure(f"{title} at {format_x(run.plan, x, unit=True)}", x_title, y_title)
-    return figure.update_layout(showlegend=True)
+    title = f"{title} at {format_x(run.plan, x, unit=True)}"
+    return base_figure(title, x_title, y_title, height=height(run)).update_layout(showlegend=True)

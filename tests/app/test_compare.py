@@ -102,6 +102,6 @@ def test_a_saved_run_with_wrong_answers_says_so_loudly(server, page):
     page.locator("input[type=file]").set_input_files(ROOT / "tests/bench/saved/version-1.json")
     expect(page.get_by_role("alert").filter(has_text="DISAGREE")).to_contain_text("8 missed")
     expect(page.locator(".st-key-chart-runtime")).to_contain_text("timed")
-    page.keyboard.press("Escape")
-    page.locator(".st-key-run button").click()
-    expect(page.get_by_text("There is no engine 'homework'")).to_be_visible()
+    # Its functions are drawn, but never become something that Run would run.
+    expect(page.locator(".st-key-compare_engines")).not_to_contain_text("homework")
+    expect(page.get_by_text(STALE)).to_have_count(0)

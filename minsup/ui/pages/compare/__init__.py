@@ -56,7 +56,8 @@ def render() -> None:
         if running and isinstance(shown, measuring.Sweep):
             measuring.show_progress(shown, run)
         _notices(run, shown, running, is_current=_matches(run, data, plan))
-    results.charts(run, running)
+    with st.container(key="compare-charts"):
+        results.charts(run, running)
 
 
 def _starts_by_itself() -> bool:
@@ -86,7 +87,9 @@ def _notices(run: Run, shown: object, running: bool, is_current: bool) -> None:
             f"Stopped after {done} of {total} points. {text.markdown(why)}", icon=":material/stop:"
         )
     if isinstance(shown, Run):
-        st.caption(text.markdown(f"A saved run on {run.dataset.title}, from {run.started}."))
+        st.caption(
+            text.markdown(f"A saved run on {run.dataset.title}, from {results.started(run)}.")
+        )
     if not is_current:
         action = "Cancel, then press Run," if running else "Press Run"
         st.warning(

@@ -89,6 +89,7 @@ def engines(settings: Settings) -> None:
         list(dict.fromkeys([*ENGINES, *settings.engines, *installed_peers()])),
         max_selections=MOST_ENGINES,
         select_all=False,
+        wrap=True,
         label_visibility="collapsed",
         placeholder="Choose engines",
         **_bound("engines", settings),

@@ -40,6 +40,10 @@ def charts(run: Run, running: bool) -> None:
         _table(run)
 
 
+def started(run: Run) -> str:
+    return f"{run.started[:16].replace('T', ' ')} UTC"
+
+
 def _reached(run: Run) -> list[float]:
     reached = {run.plan.x(row.point) for row in run.measurements if row.status == "ok"}
     return [x for x in bench.swept_values(run) if x in reached]
@@ -130,4 +134,4 @@ def _table(run: Run) -> None:
     st.dataframe(frame, hide_index=True, column_config=columns, placeholder="")
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     machine = ", ".join(f"{name}: {value}" for name, value in run.machine.items())
-    st.caption(text.markdown(f"{run.dataset.title}, {run.started}. {machine}. {versions}."))
+    st.caption(text.markdown(f"{run.dataset.title}, {started(run)}. {machine}. {versions}."))

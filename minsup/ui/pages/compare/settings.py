@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from minsup.bench.plan import Axis, Plan, sweep
+from minsup.bench.plan import Axis, Plan, engine_name, sweep
 from minsup.model.engines import ENGINES
 from minsup.model.errors import InputError
 from minsup.model.thresholds import to_count
@@ -105,14 +105,15 @@ class Settings:
 
     @classmethod
     def from_plan(cls, plan: Plan) -> "Settings":
-        first = plan.points[0]
+        """The nearest settings that this app can run: other people's functions are left out."""
+        first, engines = plan.points[0], dict.fromkeys(map(plan.series, plan.points))
         values = dict.fromkeys(x for point in plan.points if (x := plan.x(point)) is not None)
         spelled = [f"{x:.15g}{'%' if plan.axis == 'support' else ''}" for x in values]
         swept: dict[str, Any] = {plan.axis: ", ".join(spelled)}
         if plan.axis in ("transactions", "buckets"):
             swept["at"] = first.min_support or str(first.min_count)
         return cls(
-            engines=tuple(dict.fromkeys(map(plan.series, plan.points)))[:MOST_ENGINES],
+            engines=tuple(filter(_can_run, engines))[:MOST_ENGINES] or cls.engines,
             sweep=plan.axis,
             repeats=plan.repeats,
             threads=first.threads,
@@ -120,6 +121,13 @@ class Settings:
             megabytes=round(first.memory_limit / 10**6) if first.memory_limit else cls.megabytes,
             **swept,
         )
+
+
+def _can_run(engine: str) -> bool:
+    try:
+        return bool(engine_name(engine, allow_code=False))
+    except InputError:
+        return False
 
 
 def _split(typed: str, axis: Axis) -> list[str]:
