@@ -1,0 +1,82 @@
+"""An FP-tree beside its header table.
+
+Every node stands in its item's row of the header table. Node links are then straight lines, and
+no edge crosses another.
+"""
+
+from collections import defaultdict
+
+from minsup.charts.learn import svg
+from minsup.learn.recording import Itemset
+from minsup.learn.scene import Tree
+
+_NODE_HEIGHT = 26
+_NODE_PADDING = 14
+_NODE_GAP = 22
+_LEAST_PITCH, _MOST_PITCH = 38, 66
+
+
+class TreeLayout:
+    def __init__(self, panel: Tree, height: float) -> None:
+        self.panel, tree = panel, panel.tree
+        room = (height - svg.TITLE_HEIGHT - _NODE_HEIGHT - 4) / len(tree.header)
+        self.pitch = min(max(room, _LEAST_PITCH), _MOST_PITCH)
+        self.fits = room >= _LEAST_PITCH
+        self.root_y = svg.TITLE_HEIGHT + _NODE_HEIGHT / 2 + 2
+        self.y = {item: self.root_y + n * self.pitch for n, item in enumerate(tree.header, 1)}
+        names = ["root", *(f"{item}:{count}" for item, count in tree.header.items())]
+        self.node_width = max(map(svg.text_width, names)) + _NODE_PADDING
+        self.x = self._columns()
+        right = max(self.x.values()) + self.node_width / 2 + 2
+        self.width = max(right, svg.text_width(panel.title))
+
+    def _columns(self) -> dict[Itemset, float]:
+        """Each leaf has a column of its own, and a parent stands midway over its children."""
+        children: dict[Itemset, list[Itemset]] = defaultdict(list)
+        for path in self.panel.tree.nodes:
+            children[path[:-1]].append(path)
+        leaves = [path for path in self.panel.tree.nodes if path not in children]
+        first, step = 1.5 * self.node_width + 2 * _NODE_GAP, self.node_width + _NODE_GAP
+        x = {leaf: first + place * step for place, leaf in enumerate(leaves)}
+        for parent in sorted(children, key=len, reverse=True):
+            x[parent] = (x[children[parent][0]] + x[children[parent][-1]]) / 2
+        return x
+
+    def draw(self) -> svg.Drawing:
+        panel = self.panel
+        parts = [svg.title(panel.title), svg.label(0, self.root_y, "header", "small quiet")]
+        parts += [self._links(item) for item in panel.tree.header]
+        parts += [self._edge(path) for path in panel.counts]
+        parts.append(self._node(self.x[()], self.root_y, "root", "node"))
+        for item, count in panel.tree.header.items():
+            tone = "focus" if panel.linked == (item,) else "plain"
+            parts.append(self._node(self.node_width / 2 + 1, self.y[item], f"{item}:{count}", tone))
+        for path, count in panel.counts.items():
+            style = f"node {panel.tones.get(path, '')}"
+            parts.append(self._node(self.x[path], self.y[path[-1]], f"{path[-1]}:{count}", style))
+        return svg.Drawing(self.width, max(self.y.values()) + _NODE_HEIGHT / 2 + 2, parts)
+
+    def _links(self, item: object) -> str:
+        y, half = self.y[item], self.node_width / 2
+        style = "link on" if item in self.panel.linked else "link"
+        start, shapes = self.node_width + 2, []
+        for x in sorted(self.x[path] for path in self.panel.counts if path[-1] == item):
+            tip = x - half - 2
+            shapes.append(svg.line([(start, y), (tip, y)], style))
+            shapes.append(svg.line([(tip - 7, y - 4), (tip, y), (tip - 7, y + 4)], f"{style} tip"))
+            start = x + half + 2
+        return "".join(shapes)
+
+    def _edge(self, path: Itemset) -> str:
+        parent, half = path[:-1], _NODE_HEIGHT / 2
+        top, x = self.y[parent[-1]] if parent else self.root_y, self.x[path]
+        points = [
+            (self.x[parent], top + half),
+            (x, top + self.pitch - half),
+            (x, self.y[path[-1]] - half),
+        ]
+        return svg.line(points, self.panel.tones.get(path, ""))
+
+    def _node(self, x: float, y: float, words: str, style: str) -> str:
+        shape = svg.box(x - self.node_width / 2, y, self.node_width, _NODE_HEIGHT, style)
+        return shape + svg.label(x, y, words, f"middle {style}")

@@ -1,0 +1,201 @@
+"""Hash-based Apriori: buckets filter the pairs, and each level trims the transactions."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from minsup.learn.buckets import HashTable, Trimmed, hash_table, trimmings
+from minsup.learn.levels import Candidate, Level, levels
+from minsup.learn.narration import apriori, shared
+from minsup.learn.recording import Itemset, Recording
+from minsup.learn.scene import Cell, Chip, Row, Step, Table, chips, tone_if
+from minsup.learn.words import braced, listed, named, transaction, verb
+from minsup.model import text
+from minsup.model.text import counted
+
+CODE = {
+    "items": "Count the items; L₁ ← the frequent ones",
+    "hash": "In that pass, add 1 to each pair’s bucket",
+    "bits": "Set the bit of each frequent bucket",
+    "filter": "C₂ ← pairs from L₁ whose bit is set",
+    "loop": "For k = 2, 3, …:",
+    "join": "  If k > 2, join Lₖ₋₁ with itself",
+    "prune": "    and prune, to get Cₖ",
+    "count": apriori.LOOP["count"],
+    "keep": apriori.LOOP["keep"],
+    "trim": "  Trim the items in fewer than k of a transaction’s candidates",
+    "return": apriori.CODE["return"],
+}
+
+Contents = dict[int, Counter[Itemset]]
+
+# A larger table shows only the buckets that some pair falls into.
+_MOST_EMPTY_SHOWN = 16
+_PAIR_CHARACTERS = 40
+
+
+def narrate(recording: Recording) -> Iterator[Step]:
+    found, table = levels(recording.trace), hash_table(recording.trace)
+    baskets, least = shared.all_baskets(recording), recording.min_count
+    yield from shared.opening(
+        recording, "Level 1", "Hashing rules out pairs before they are counted."
+    )
+    yield shared.keeping(found[0], least)
+    yield from _filling(table, baskets, least)
+    trimmed = trimmings(recording)
+    for before, level in pairwise(found):
+        yield from _filtering(level, table) if level.k == 2 else apriori.joining(before, level)
+        yield from apriori.counting(level, baskets, least)
+        if level.k == 2:
+            yield from _false_positives(level, table)
+        if level.counted:
+            yield _trimming(level.k, trimmed[level.k])
+            baskets = {place: t.kept for place, t in trimmed[level.k].items() if not t.dropped}
+    yield from apriori.stopping(found[-1])
+
+
+def _contents(table: HashTable, n_drops: int | None = None) -> Contents:
+    used = sorted({table.bucket_of(pair) for _, pair in table.drops})
+    shown = range(len(table.counts)) if len(table.counts) <= _MOST_EMPTY_SHOWN else used
+    contents: Contents = {bucket: Counter() for bucket in shown}
+    for _, pair in table.drops[:n_drops]:
+        contents[table.bucket_of(pair)][pair] += 1
+    return contents
+
+
+def _pair_chips(pairs: Counter[Itemset], focus: Itemset) -> Cell:
+    made = [
+        Chip(text.itemset(pair) + (f" ×{n}" if n > 1 else ""), tone_if(pair == focus, "focus"))
+        for pair, n in pairs.items()
+    ]
+    room = max(_PAIR_CHARACTERS // max((len(chip.text) for chip in made), default=1), 2)
+    if len(made) <= room:
+        return tuple(made)
+    shown = sorted(made, key=lambda chip: chip.tone != "focus")[: room - 1]
+    return (*shown, Chip(f"+{len(made) - len(shown)} more"))
+
+
+def _bit(is_set: bool) -> Cell:
+    return (Chip("1", "good") if is_set else Chip("0", "bad"),)
+
+
+def _bucket_table(table: HashTable, n_drops: int | None = None, focus: Itemset = ()) -> Table:
+    """After `n_drops` pairs, or else complete, with the recorded counts and bits."""
+    current = table.bucket_of(focus) if focus else None
+    final = tuple(
+        Row(
+            (
+                str(bucket),
+                _pair_chips(pairs, focus),
+                str(table.counts[bucket]),
+                _bit(table.bits[bucket]),
+            ),
+            tone_if(bucket == current, "focus"),
+        )
+        for bucket, pairs in _contents(table).items()
+    )
+    rows = final
+    if n_drops is not None:
+        rows = tuple(
+            Row(
+                (str(bucket), _pair_chips(pairs, focus), str(pairs.total()), ""),
+                tone_if(bucket == current, "focus"),
+            )
+            for bucket, pairs in _contents(table, n_drops).items()
+        )
+    title = "Hash table" if len(rows) == len(table.counts) else "Hash table: the buckets in use"
+    return Table(title, ("bucket", "pairs", "count", "bit"), rows, final)
+
+
+def _filling(table: HashTable, baskets: shared.Baskets, min_count: int) -> Iterator[Step]:
+    said = f"The same pass drops every pair of each transaction into bucket {table.formula}."
+    yield Step("Buckets", "hash", said, (shared.basket_table(baskets), _bucket_table(table, 0)))
+    totals: Counter[int] = Counter()
+    for done, (place, pair) in enumerate(table.drops, 1):
+        totals[bucket := table.bucket_of(pair)] += 1
+        said = (
+            f"{braced(pair)} from {transaction(place)}: {table.arithmetic(pair)}. "
+            f"Bucket {bucket} now counts {totals[bucket]}."
+        )
+        panels = (shared.basket_table(baskets, pair, place), _bucket_table(table, done, pair))
+        yield Step("Buckets", "hash", said, panels)
+    n_set = sum(table.bits)
+    said = f"{n_set} of {counted(len(table.bits), 'bucket')} "
+    said += f"{verb(n_set, 'reaches', 'reach')} {min_count}"
+    if len(table.bits) <= 2 * _MOST_EMPTY_SHOWN:
+        said += f", so the bit vector is {''.join(str(int(bit)) for bit in table.bits)}"
+    if all(table.bits):
+        said += ". With every bit set, the table can rule nothing out."
+    else:
+        said += ". No pair’s count exceeds its bucket’s, so a 0 rules out all its pairs."
+    yield Step("Buckets", "bits", said, (shared.basket_table(baskets), _bucket_table(table)))
+
+
+def _filtering(level: Level, table: HashTable) -> Iterator[Step]:
+    def pairs(current: Candidate | None) -> Table:
+        rows = (
+            Row(
+                (
+                    shared.candidate_chips(c),
+                    str(table.bucket_of(c.items)),
+                    _bit(c.support is not None),
+                ),
+                tone_if(c == current, "focus"),
+            )
+            for c in level.joined
+        )
+        return Table("Pairs of frequent items", ("pair", "bucket", "bit"), tuple(rows))
+
+    removed = [candidate for candidate in level.joined if candidate.support is None]
+    for candidate in removed:
+        bucket = table.bucket_of(candidate.items)
+        said = (
+            f"{braced(candidate.items)}: {table.arithmetic(candidate.items)}. Bucket {bucket} "
+            f"counts only {table.counts[bucket]}, so the pair is removed without being counted."
+        )
+        panels = (_bucket_table(table, focus=candidate.items), pairs(candidate))
+        yield Step("Level 2", "filter", said, panels)
+    said = (
+        f"Apriori would count {counted(len(level.joined), 'pair')}. The bit vector removes "
+        f"{len(removed) or 'none'}, which leaves {len(level.counted)} in {named('C', 2)}."
+    )
+    yield Step("Level 2", "filter", said, (_bucket_table(table), pairs(None)))
+
+
+def _false_positives(level: Level, table: HashTable) -> Iterator[Step]:
+    wrong = [candidate for candidate in level.joined if candidate.fate == "infrequent"]
+    for current in wrong:
+        bucket = table.bucket_of(current.items)
+        others = [braced(pair) for pair in _contents(table)[bucket] if pair != current.items]
+        said = (
+            f"{braced(current.items)} was a false positive: its own count is {current.support}, "
+            f"but it collided with {listed(others, 3)} in bucket {bucket}, which counts "
+            f"{table.counts[bucket]}."
+        )
+        rows = (
+            Row((chips(c.items), str(c.support)), tone_if(c == current, "focus")) for c in wrong
+        )
+        listing = Table("False positives", ("pair", "count"), tuple(rows))
+        yield Step("Level 2", "keep", said, (_bucket_table(table, focus=current.items), listing))
+
+
+def _trimming(k: int, trimmed: dict[int, Trimmed]) -> Step:
+    left = {place: basket.kept for place, basket in trimmed.items() if not basket.dropped}
+    rows = (
+        Row(
+            (
+                transaction(place),
+                chips(t.before, out={*t.before} - {*t.kept}),
+                "dropped" * t.dropped,
+            )
+        )
+        for place, t in trimmed.items()
+    )
+    said = (
+        f"An item can be in a frequent {k + 1}-itemset only if it is in {k} of its transaction’s "
+        f"candidates from {named('C', k)}. Without the others, {len(left)} of "
+        f"{counted(len(trimmed), 'transaction')} still {verb(len(left), 'has', 'have')} "
+        f"{k + 1} items or more."
+    )
+    before = Table("Transactions, frequent items only", ("", "items", ""), tuple(rows))
+    return Step(f"Level {k}", "trim", said, (before, shared.basket_table(left, title="Trimmed")))

@@ -1,0 +1,123 @@
+"""The tables and steps that several engines have in common."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import Any
+
+from minsup.learn.levels import Candidate, Level
+from minsup.learn.recording import Itemset, Recording, in_label_order
+from minsup.learn.scene import Cell, Chip, Row, Step, Table, chips, tone_if
+from minsup.learn.words import listed, named, transaction, verb
+from minsup.model.text import counted
+
+Baskets = Mapping[int, Itemset]
+
+
+def basket_table(
+    baskets: Baskets,
+    holding: Itemset = (),
+    current: int | None = None,
+    out: Container[Any] = (),
+    title: str = "Transactions",
+) -> Table:
+    """Marks the baskets `holding` an itemset, or only the `current` one."""
+    rows = []
+    for place, basket in baskets.items():
+        marked = place == current if current is not None else holding and {*holding} <= {*basket}
+        cells = (transaction(place), chips(basket, holding if marked else (), out))
+        rows.append(Row(cells, tone_if(marked, "match")))
+    return Table(title, ("", "items"), tuple(rows))
+
+
+def count_table(
+    title: str, counts: Mapping[Itemset, int], marked: Container[Itemset] = ()
+) -> Table:
+    rows = (Row((chips(s), str(n)), tone_if(s in marked, "match")) for s, n in counts.items())
+    return Table(title, ("itemset", "count"), tuple(rows))
+
+
+def level_table(level: Level, marked: Container[Itemset] = ()) -> Table:
+    return count_table(named("L", level.k), level.frequent, marked)
+
+
+def verdict(count: int, min_count: int) -> Cell:
+    return (Chip(f"{count} ✓", "good") if count >= min_count else Chip(f"{count} ✗", "bad"),)
+
+
+def verdict_table(title: str, counts: Mapping[Itemset, int], min_count: int) -> Table:
+    rows = (Row((chips(itemset), verdict(n, min_count))) for itemset, n in counts.items())
+    return Table(title, ("itemset", "count"), tuple(rows))
+
+
+def singles(counts: Mapping[Any, int], items: Iterable[Any]) -> dict[Itemset, int]:
+    return {(item,): counts[item] for item in items}
+
+
+def all_baskets(recording: Recording) -> Baskets:
+    return dict(enumerate(recording.baskets))
+
+
+def sorted_baskets(recording: Recording) -> Baskets:
+    return {place: recording.in_order(basket) for place, basket in enumerate(recording.baskets)}
+
+
+def infrequent_items(recording: Recording) -> list[Any]:
+    return [item for item in recording.item_counts if item not in recording.ranked]
+
+
+def opening(recording: Recording, chapter: str, plan: str) -> Iterator[Step]:
+    """The task, and the first pass."""
+    baskets, counts, least = all_baskets(recording), recording.item_counts, recording.min_count
+    task = f"Find every itemset that is in at least {least} of the {len(baskets)} transactions."
+    yield Step(chapter, "items", f"{task} {plan}", (basket_table(baskets),))
+    rare = infrequent_items(recording)
+    outcome = f"Every item reaches the minimum count of {least}."
+    if rare:
+        outcome = (
+            f"{listed(rare)} {verb(len(rare), 'stays', 'stay')} below {least}, so no itemset "
+            f"with {verb(len(rare), 'it', 'any of them')} can be frequent."
+        )
+    title = "Items" if recording.engine in ("fpgrowth", "eclat") else named("C", 1)
+    yield Step(
+        chapter,
+        "items",
+        f"One pass over the transactions counts {counted(len(counts), 'item')}. {outcome}",
+        (basket_table(baskets, out=rare), verdict_table(title, singles(counts, counts), least)),
+    )
+
+
+def keeping(level: Level, min_count: int) -> Step:
+    """From C(k) to L(k)."""
+    n, counts = len(level.frequent), {c.items: c.support or 0 for c in level.counted}
+    candidates, frequent = named("C", level.k), named("L", level.k)
+    text = (
+        f"{n} of the {counted(len(counts), 'candidate')} in {candidates} "
+        f"{verb(n, 'reaches', 'reach')} {min_count} and {verb(n, 'forms', 'form')} {frequent}."
+    )
+    if not n:
+        text = f"No candidate in {candidates} reaches {min_count}, so {frequent} is empty."
+    panels = (verdict_table(candidates, counts, min_count), level_table(level))
+    return Step(f"Level {level.k}", "keep" if level.k > 1 else "items", text, panels)
+
+
+def candidate_chips(candidate: Candidate) -> Cell:
+    return chips(candidate.items, out=candidate.items if candidate.support is None else ())
+
+
+def closing(recording: Recording) -> Step:
+    by_size: dict[int, dict[Itemset, int]] = {}
+    for itemset, count in recording.frequent.items():
+        by_size.setdefault(len(itemset), {})[in_label_order(itemset)] = count
+    place = {item: place for place, item in enumerate(recording.item_counts)}
+    tables = tuple(
+        count_table(
+            named("L", k), {s: found[s] for s in sorted(found, key=lambda s: [place[i] for i in s])}
+        )
+        for k, found in sorted(by_size.items())
+    )
+    if not tables:
+        highest = max(recording.item_counts.values(), default=0)
+        text = f"Nothing is frequent: the highest count of any item is {highest}."
+        return Step("Result", "return", text, (basket_table(all_baskets(recording)),))
+    sizes = listed((f"{len(by_size[k])} of size {k}" for k in sorted(by_size)), 8)
+    total = counted(len(recording.frequent), "frequent itemset")
+    return Step("Result", "return", f"The result is {total}: {sizes}.", tables)

@@ -1,0 +1,63 @@
+"""A step of a lesson: what it says, and what its picture holds. Drawing is left to the charts."""
+
+from collections.abc import Container, Iterable
+from typing import Any, Literal, NamedTuple
+
+from minsup.learn.recording import Itemset
+from minsup.learn.trees import FPTree
+
+# focus: what the step is about; match: what it touches; out: struck through; bare: no box.
+Tone = Literal["plain", "focus", "match", "good", "bad", "out", "bare"]
+
+
+class Chip(NamedTuple):
+    text: str
+    tone: Tone = "plain"
+
+
+Cell = str | tuple[Chip, ...]
+
+
+class Row(NamedTuple):
+    cells: tuple[Cell, ...]
+    tone: Tone = "plain"
+
+
+class Table(NamedTuple):
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[Row, ...]
+    # The rows of a table that fills up over several steps, so that it keeps its size meanwhile.
+    final: tuple[Row, ...] = ()
+
+
+class Tree(NamedTuple):
+    title: str
+    tree: FPTree
+    counts: dict[Itemset, int]  # the nodes that exist so far
+    tones: dict[Itemset, Tone]
+    linked: tuple[Any, ...] = ()  # the items whose node links stand out
+
+
+Panel = Table | Tree
+
+
+class Step(NamedTuple):
+    chapter: str
+    line: str  # a key of the engine's pseudocode
+    text: str
+    panels: tuple[Panel, ...]
+
+    def __repr__(self) -> str:
+        return f"<{self.chapter}: {self.text}>"
+
+
+def chips(items: Iterable[Any], focus: Container[Any] = (), out: Container[Any] = ()) -> Cell:
+    return tuple(
+        Chip(str(item), "focus" if item in focus else "out" if item in out else "plain")
+        for item in items
+    )
+
+
+def tone_if(condition: object, tone: Tone) -> Tone:
+    return tone if condition else "plain"

@@ -1,0 +1,106 @@
+// Steps through a deck from minsup/charts/learn/deck.py. The server escapes the text in the
+// pictures; every other text is set as text.
+const KEYS = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1, Home: -Infinity, End: Infinity };
+const SUBSCRIPTS = /([₀-₉ₖ₋]+)/;
+
+export default function ({ data, parentElement }) {
+  const { slides, parts, code } = JSON.parse(data.deck);
+  const find = (name) => parentElement.querySelector(`.${name}`);
+  const player = find("player");
+  const isStill = code.length === 0;
+  player.classList.toggle("still", isStill);
+
+  // The place outlives a change of options, so that their effect shows on the spot.
+  const place = isStill ? { index: 0 } : (window.minsupLearn ??= { topic: data.topic });
+  if (place.topic !== data.topic) Object.assign(place, { topic: data.topic, index: 0, slide: null });
+  place.index ??= data.start - 1;
+  const isAlike = (slide) => slide?.chapter === place.slide.chapter && slide.line === place.slide.line;
+  if (place.slide && !isAlike(slides[place.index]) && slides.some(isAlike)) {
+    place.index = slides.findIndex(isAlike);
+  }
+
+  const starts = slides.flatMap((slide, n) => (slide.chapter === slides[n - 1]?.chapter ? [] : [n]));
+  const chapters = starts.map((start) => {
+    const button = element("button", slides[start].chapter);
+    button.onclick = () => show(start);
+    return button;
+  });
+  const lines = code.map(([, words]) => {
+    const line = element("li", words.trimStart());
+    line.style.setProperty("--indent", words.search(/\S/));
+    return line;
+  });
+  find("chapters").replaceChildren(...chapters);
+  find("code").replaceChildren(...lines);
+  find("seek").max = slides.length;
+
+  function show(wanted) {
+    const index = Math.min(Math.max(wanted, 0), slides.length - 1);
+    const slide = slides[index];
+    Object.assign(place, { index, slide });
+    find("picture").innerHTML = picture(slide, parts, data.style);
+    find("picture").firstChild.setAttribute("aria-label", slide.text);
+    find("sentence").replaceChildren(element("span", slide.text));
+    find("place").textContent = `${index + 1} / ${slides.length}`;
+    find("seek").value = index + 1;
+    find("back").disabled = index === 0;
+    find("next").disabled = index === slides.length - 1;
+    lines.forEach((line, n) => line.setAttribute("aria-current", code[n][0] === slide.line));
+    const chapter = starts.findLastIndex((start) => start <= index);
+    chapters.forEach((button, n) => button.setAttribute("aria-current", n === chapter));
+    find("chapters").scrollLeft = chapters[chapter].offsetLeft - chapters[0].offsetLeft - 100;
+    clearTimeout(pending);
+    // Browsers limit how often the address may change.
+    if (!isStill) pending = setTimeout(() => putInAddress(index + 1), 150);
+  }
+
+  function onKey(event) {
+    const isTyping = event.composedPath()[0].closest?.("input:not(.seek), textarea, [role=radiogroup]");
+    if (isStill || isTyping || !(event.key in KEYS) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    show(place.index + KEYS[event.key]);
+  }
+
+  let pending;
+  find("back").onclick = () => show(place.index - 1);
+  find("next").onclick = () => show(place.index + 1);
+  find("seek").oninput = (event) => show(event.target.value - 1);
+  find("expand").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : player.requestFullscreen());
+  find("save").onclick = () => save(picture(slides[place.index], parts, data.style), `${data.name}${isStill ? "" : `-${place.index + 1}`}.svg`);
+  player.stop?.();
+  player.stop = () => {
+    clearTimeout(pending);
+    document.removeEventListener("keydown", onKey);
+  };
+  document.addEventListener("keydown", onKey);
+  show(place.index);
+  return () => player.stop();
+}
+
+function element(tag, words) {
+  const made = document.createElement(tag);
+  words.split(SUBSCRIPTS).forEach((piece, n) => {
+    const lowered = Object.assign(document.createElement("sub"), { textContent: piece.normalize("NFKC") });
+    made.append(n % 2 ? lowered : piece);
+  });
+  return made;
+}
+
+function picture({ size, panels }, parts, style) {
+  const groups = panels.map(([x, y, numbers]) => `<g transform="translate(${x} ${y})">${numbers.map((n) => parts[n]).join("")}</g>`);
+  return `<svg xmlns="http://www.w3.org/2000/svg" class="learn" role="img" viewBox="0 0 ${size.join(" ")}" preserveAspectRatio="xMidYMin"><style>${style}</style>${groups.join("")}</svg>`;
+}
+
+function putInAddress(step) {
+  const address = new URL(window.location);
+  if (step > 1) address.searchParams.set("step", step);
+  else address.searchParams.delete("step");
+  window.history.replaceState(window.history.state, "", address);
+}
+
+function save(svg, name) {
+  const link = document.createElement("a");
+  link.href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
+  link.download = name;
+  link.click();
+}
