@@ -28,7 +28,7 @@ def mine_transactions(data: Transactions, request: Request) -> FrequentItemsets:
             # Which itemsets are maximal depends on the threshold, so it cannot be searched for.
             best, tied = highest(constrained.mine(job).load(job.budget), request.top_k, job.budget)
         else:
-            best, tied = mine_top_k(constrained.mine, constrained.data, job, request.top_k)
+            best, tied = mine_top_k(constrained, job, request.top_k)
         if tied:
             notes.append(
                 f"More itemsets have the count {best.counts.min():,}, and the shortest were kept. "

@@ -40,7 +40,8 @@ def record_trace(data: Transactions, request: Request, ties: Iterable[Hashable])
     first = [code for label in ties for code in data.codes_of([label])]
     tie_order = np.argsort(list(dict.fromkeys([*first, *range(len(data.items))])))
     job = new_job(request, request.count_for(len(data)), Budget(_MEMORY))
-    job.trace = events = []
+    events: list[Event] = []
+    job.trace = events
     store = within_limits(
         lambda: all_frequent(data, job, request, tie_order), job.budget, mining_advice(request)
     )

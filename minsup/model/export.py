@@ -1,6 +1,5 @@
 """Writing itemsets, a batch at a time, so that a result of any size can be written."""
 
-import json
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, Literal
 
@@ -74,10 +73,7 @@ def _write_fimi(result: FrequentItemsets, stream: BinaryIO) -> None:
 
 
 def _write_jsonl(result: FrequentItemsets, stream: BinaryIO) -> None:
-    def spell(label: Any) -> str:
-        return json.dumps(label, ensure_ascii=False, default=str)
-
-    for itemsets, counts in _batches(result, spell, ", "):
+    for itemsets, counts in _batches(result, text.json_label, ", "):
         write_lines(stream, '{"items": [', itemsets, '], "count": ', _as_text(counts), "}")
 
 

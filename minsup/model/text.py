@@ -1,6 +1,7 @@
 """Users' text stays text: one escape for each place where it is shown."""
 
 import html
+import json
 import re
 from collections.abc import Iterable
 
@@ -46,6 +47,10 @@ def spreadsheet(text: object) -> str:
 def terminal(text: object) -> str:
     """Control characters, which could move the cursor or break a row, are spelled out."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text))
+
+
+def json_label(label: object) -> str:
+    return json.dumps(label, ensure_ascii=False, default=str)
 
 
 def quoted(label: object, separator: str = ",") -> str:

@@ -1,6 +1,5 @@
 """Writing rules, a batch at a time, so that any number of them can be written."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, Literal
 
@@ -55,8 +54,7 @@ def _write_csv(rules: Rules, stream: BinaryIO, names: list[str]) -> None:
 
 
 def _write_jsonl(rules: Rules, stream: BinaryIO, names: list[str]) -> None:
-    spell = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    for antecedents, consequents, figures in _batches(rules, names, spell):
+    for antecedents, consequents, figures in _batches(rules, names, text.json_label):
         parts = ['{"antecedent": [', antecedents, '], "consequent": [', consequents, "]"]
         for name, values in figures.items():
             finite = pa.array(values, mask=~np.isfinite(values))

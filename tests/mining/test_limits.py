@@ -86,8 +86,9 @@ def test_ctrl_c_reaches_a_running_kernel():
     script = """if True:
         import minsup, numpy
         data = numpy.random.default_rng(0).random((3_000, 50)) < 0.7
+        say = lambda message: print(message, flush=True)
         try:
-            minsup.mine(data, min_count=2, engine="apriori", on_progress=lambda m: print(m, flush=True))
+            minsup.mine(data, min_count=2, engine="apriori", on_progress=say)
         except KeyboardInterrupt:
             print("interrupted")
     """
