@@ -26,6 +26,8 @@ from minsup_engines.vertical.stream import Part, rows_in_memory
 from minsup_engines.vertical.tally import ITEM_COUNTS
 
 MAX_TRANSACTIONS = 2**31 - 1  # counts are int32
+# A larger result stays in its batches, as a copy in one piece would double its memory.
+_WORTH_JOINING_BYTES = 1 << 24
 
 
 class Survey(NamedTuple):
@@ -61,7 +63,8 @@ def mine_source(source: Source, job: Job, request: Request) -> tuple[ItemsetStor
         if request.engine.options["order"] != "rare":
             counts = survey.counts[found.codes]
             return in_canonical_order(found.load(job.budget), counts, job.budget), survey
-        return found.load(job.budget) if found.shelf.in_memory else found, survey
+        is_small = found.shelf.in_memory and found.shelf.size <= _WORTH_JOINING_BYTES
+        return found.load(job.budget) if is_small else found, survey
 
 
 @dataclass

@@ -71,7 +71,7 @@ def begun(sample_file, tmp_path):
 
 @posix_only
 def test_kill_9_at_many_points_then_resume(sample_file, tmp_path):
-    deaths = [f"sync-{step}" for step in (1, 2, 3, 6, 7, 11, 15, 16, 21)]
+    deaths = [f"sync-{step}" for step in (1, 2, 3, 6, 7, 11, 15, 18, 21)]
     deaths += [f"write-{step}" for step in (1, 60, 130, 180, 250)]
     command = [sys.executable, "-c", KILLED_RUNS, sample_file, tmp_path, *deaths]
     subprocess.run(command, check=True, timeout=300)

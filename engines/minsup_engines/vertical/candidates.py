@@ -163,7 +163,7 @@ def new_span(supers: SuperCandidates, before: Array, start: int, end: int, budge
 
 def collect(span: Span, min_count: int, budget: Budget) -> Batch:
     """Spell out the frequent candidates. They come out vertically sorted, with no sorting."""
-    n_frequent = _count_frequent(span.counts, min_count)
+    n_frequent = count_frequent(span.counts, min_count)
     batch = Batch(
         budget.empty((n_frequent, span.supers.prefixes.shape[1] + 2), np.int32, RESULT),
         budget.empty(n_frequent, np.int32, RESULT),
@@ -174,7 +174,7 @@ def collect(span: Span, min_count: int, budget: Budget) -> Batch:
 
 
 @inlined
-def _count_frequent(counts: Array, min_count: int) -> int:
+def count_frequent(counts: Array, min_count: int) -> int:
     total = 0
     for place in range(len(counts)):
         total += int(counts[place] >= min_count)

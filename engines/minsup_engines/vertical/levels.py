@@ -13,7 +13,7 @@ candidates. Only a level too large for one span repeats a step.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -21,11 +21,13 @@ import numpy as np
 from minsup_engines.compiled import Array
 from minsup_engines.itemsets import Batch
 from minsup_engines.job import Job, Level
+from minsup_engines.vertical.blocks import cut
 from minsup_engines.vertical.candidates import (
     CANDIDATES,
     Span,
     SuperCandidates,
     collect,
+    count_frequent,
     generate,
     spans,
 )
@@ -127,16 +129,17 @@ class Search:
         def frequent_in(span: Span) -> Batch:
             return self.found.compact(collect(span, job.min_count, job.budget), job.budget)
 
-        n_frequent = 0
-        for start in range(0, len(group), self.plan.threads):
-            wave = group[start : start + self.plan.threads]
-            for span, batch in zip(wave, job.in_parallel(frequent_in, wave), strict=True):
-                if job.trace is not None:
-                    self._record(span, batch, k)
-                if len(batch.counts):
-                    self.found.shelf.add(batch)
-                    n_frequent += len(batch.counts)
-        return n_frequent
+        if job.trace is not None:
+            for span in group:
+                self._record(span, frequent_in(span), k)
+        sizes = [count_frequent(span.counts, job.min_count) for span in group]
+        fruitful = list(compress(group, sizes))
+        # The batches must reach the shelf in order, so a wave of them waits in memory.
+        before = np.cumsum([0, *filter(None, sizes)])
+        for start, end in cut(before, 2 * self.plan.threads * self.plan.span_candidates(k)):
+            for batch in job.in_parallel(frequent_in, fruitful[start:end]):
+                self.found.shelf.add(batch)
+        return sum(sizes)
 
     def _record(self, span: Span, batch: Batch, k: int) -> None:
         budget = self.job.budget
