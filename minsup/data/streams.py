@@ -14,9 +14,10 @@ from typing import Any, BinaryIO, cast
 
 from minsup.data.catalog import CATALOG
 from minsup.data.delimited import HEAD
-from minsup.data.fimi import CHUNK_BYTES, MAX_LINE_BYTES, Chunk, read_chunks, skipped_notes
+from minsup.data.fimi import CHUNK_BYTES, Chunk, read_chunks, skipped_notes
 from minsup.data.formats.numbers import read_numbers
 from minsup.data.options import Options
+from minsup.data.room import LONGEST_LINE
 from minsup.data.sources import opened
 from minsup.model.errors import InputError
 
@@ -78,7 +79,7 @@ class FimiFile:
             edges = {0, self.size}
             for number in range(1, n_streams):
                 raw.seek(self.size * number // n_streams)
-                if raw.readline(MAX_LINE_BYTES).endswith(b"\n"):
+                if raw.readline(LONGEST_LINE).endswith(b"\n"):
                     edges.add(raw.tell())
         return [partial(self._between, start, end) for start, end in pairwise(sorted(edges))]
 
