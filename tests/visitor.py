@@ -102,6 +102,8 @@ class Visitor:
             self.config = message.new_session.config
         elif kind == "delta" and message.delta.HasField("new_element"):
             self._elements[tuple(message.metadata.delta_path)] = message.delta.new_element
+        elif kind == "delta" and message.delta.add_block.HasField("tab_container"):
+            self._elements[tuple(message.metadata.delta_path)] = message.delta.add_block
         elif kind == "auto_rerun":
             self._timer = message.auto_rerun
         elif kind == "page_info_changed":
