@@ -5,13 +5,16 @@ from collections import Counter
 from typing import NamedTuple
 
 from minsup.data.grid import Grid
-from minsup.data.options import Options, separator_name, spelled
+from minsup.data.options import Options, ambiguity, separator_name, spelled
 from minsup.data.room import require_room
 from minsup.data.splitting import split
 from minsup.model.errors import InputError
 
 HEAD = 1 << 15  # bytes that are looked at to tell formats and separators apart
 _WHOLE_LINE = "\x1e"  # a separator that text does not hold
+_MARKS = ",;\t|"
+_BRACKETED = re.compile(r"(?:\[[^][]*\]|\{[^{}]*\}),?")
+_NUMBERS = re.compile(r"[\d \t]*")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _QUOTED = re.compile(r'(?<![^,;|\s])"(?:[^"]|"")*+"')
 _EXCEL_HINT = re.compile(rb'"?sep=([^\r\n])"?[,;]*(?:\r\n|\r|\n)', re.IGNORECASE)
@@ -81,35 +84,27 @@ def delimited_table(text: bytes, name: str, options: Options) -> Table:
 
 
 def _separator(lines: list[str], text: bytes, name: str) -> str:
-    if lines and all(
-        line.rstrip(",")[:1] + line.rstrip(",")[-1:] in ("[]", "{}") for line in lines
-    ):
-        if not any(re.search(r"[]}]\s*[,;|\t]\s*[\[{]", line) for line in lines):
-            return _WHOLE_LINE
+    if lines and all(map(_BRACKETED.fullmatch, lines)):
+        return _WHOLE_LINE
     lines = _QUOTED.sub("q", "\n".join(lines)).split("\n")
-    counts = {mark: [line.count(mark) for line in lines] for mark in ",;\t|"}
+    counts = {mark: [line.count(mark) for line in lines] for mark in _MARKS}
     reach = {mark: sum(map(bool, counts[mark])) for mark in counts}
     widest = max(reach.values())
     marks = [mark for mark in counts if reach[mark] and 2 * reach[mark] >= widest]
     spaced = sum(" " in line.strip() for line in lines)
-    is_csv = bool(re.search(r"\.[ct]sv\b", name, re.IGNORECASE))
-    if (
-        marks == ["\t"]
-        and spaced
-        and all(line.replace("\t", " ").replace(" ", "").isdigit() for line in lines)
-    ):
+    if spaced and all(map(_NUMBERS.fullmatch, lines)):
         return " "
     if len(marks) > 1:
         return _best_of(marks, counts)
-    if marks and (is_csv or 10 * widest > spaced):
-        return marks[0]
-    later = [mark for mark in ",;\t|" if text.find(mark.encode(), HEAD) > 0]
-    if marks or (later and spaced and not is_csv):
-        raise _doubt([*(marks or later)[:1], " "])
-    if later or not spaced:
-        return later[0] if later else ","
-    if not is_csv or all(line.replace(" ", "").isdigit() for line in lines):
+    is_csv = bool(re.search(r"\.[ct]sv\b", name, re.IGNORECASE))
+    marks = marks or [mark for mark in _MARKS if text.find(mark.encode(), HEAD) > 0]
+    if marks and spaced > 10 * widest and not is_csv:
+        raise _doubt([marks[0], " "])
+    if marks or not spaced:
+        return marks[0] if marks else ","
+    if not is_csv:
         return " "
+    # In a CSV file, "whole milk" is one item unless its words also come in other company.
     words = Counter(word for line in set(lines) for word in set(line.split()))
     if 2 * sum(n > 1 for n in words.values()) >= len(words):
         raise _doubt([" ", ","])
@@ -134,7 +129,5 @@ def _best_of(marks: list[str], counts: dict[str, list[int]]) -> str:
 
 def _doubt(marks: list[str]) -> InputError:
     names = [separator_name(mark) for mark in marks]
-    return InputError(
-        f"Cells could be separated by {' or by '.join(names)}. "
-        f"Say which: {' or '.join(spelled(sep=name) for name in names)}."
-    )
+    readings = {f"Split at every {name}": {"sep": name} for name in names}
+    return ambiguity(f"Cells could be separated by {' or by '.join(names)}.", readings)

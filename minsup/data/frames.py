@@ -1,6 +1,7 @@
 """pandas frames. Imported only by those who already have one, as pandas is slow to import."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -10,11 +11,11 @@ import pandas as pd
 from minsup.data import vocabulary
 from minsup.data.assembly import noted
 from minsup.data.grid import Grid, grid_of
-from minsup.data.inference import column_named
 from minsup.data.iterables import coded, from_baskets, listed, plain
 from minsup.data.layouts import from_grid
 from minsup.data.matrices import from_dense, from_sparse, is_binary, wants_onehot
-from minsup.data.options import Options
+from minsup.data.options import Options, ambiguity
+from minsup.data.roles import column_named
 from minsup.data.room import require_room, require_room_for_cells
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
@@ -27,29 +28,27 @@ def from_frame(frame: pd.DataFrame, options: Options) -> Transactions:
     if frame.empty:
         raise InputError("There are no transactions: the table has no rows or no columns.")
     frame = _with_index(frame, options)
-    if wants_onehot(options) and (data := _as_matrix(frame, options)) is not None:
+    options.on_columns(_names(frame))
+    if wants_onehot(options) and (data := _as_matrix(frame)) is not None:
         return data
+    searched = [column for column, dtype in enumerate(frame.dtypes) if dtype.kind == "O"]
     if options.item is not None:
-        top = frame_grid(frame.iloc[:0])
+        top = grid_of(np.zeros(1, np.int64), np.zeros(0, np.int32), [None], _names(frame))
         wanted = [column_named(top, name) for name in (*options.transaction, options.item)]
-        lists = [column for column in wanted[-1:] if _holds_baskets(frame.iloc[:, column])]
-        if options.transaction and all(
-            name in _names(frame) for name in (*options.transaction, options.item)
-        ):
-            frame, lists = (
-                frame.iloc[:, list(dict.fromkeys(wanted))],
-                [len(wanted) - 1] * len(lists),
-            )
-    else:
-        objects = np.flatnonzero(frame.dtypes.map(lambda dtype: dtype.kind == "O"))
-        lists = [int(column) for column in objects if _holds_baskets(frame.iloc[:, column])]
+        searched = wanted[-1:]
+        if options.transaction and len({top.heading(at) for at in wanted} - {""}) == len(wanted):
+            *keys, item = map(top.name, wanted)
+            options = replace(options, transaction=tuple(keys), item=item)
+            frame, searched = frame.iloc[:, wanted], [len(keys)]
+    lists = [column for column in searched if _holds_baskets(frame.iloc[:, column])]
     if len(lists) > 1:
-        raise InputError("Several columns hold lists. Name the one with the baskets as the item.")
+        readings = {f"Column {name}": {"item": name} for name in frame.columns[lists]}
+        raise ambiguity("Several columns hold lists that could be baskets.", readings)
     if lists and not options.transaction:
         data = from_baskets(listed(frame.iloc[:, lists[0]]))
-        name = frame.columns[lists[0]]
-        return noted(data, f"Read each list in column {name} as a basket.", layout="basket")
+        return noted(data, f"Read each list in column {frame.columns[lists[0]]} as a basket.")
     if lists:
+        options = replace(options, layout="long", item=_names(frame)[lists[0]])
         frame = frame.explode(frame.columns[lists[0]])
     return from_grid(frame_grid(frame), options)
 
@@ -72,15 +71,15 @@ def _with_index(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
     return frame
 
 
-def _as_matrix(frame: pd.DataFrame, options: Options) -> Transactions | None:
+def _as_matrix(frame: pd.DataFrame) -> Transactions | None:
     """A frame of flags needs no grid, which would take a code for every absent item."""
     dtypes = set(frame.dtypes)
     if any(dtype.kind not in "biuf" for dtype in dtypes):
         return None
     if any(isinstance(dtype, pd.SparseDtype) for dtype in dtypes):
-        if any(vocabulary.names_id(str(name)) for name in frame.columns[:1]):
-            first = frame.iloc[:, :1].to_numpy(float, na_value=0)
-            frame = frame if is_binary(first) else frame.iloc[:, 1:]
+        first = frame.iloc[:, :1].to_numpy(float, na_value=0)
+        if vocabulary.names_id(str(frame.columns[0])) and not is_binary(first):
+            return None
         return from_sparse(_sparse(frame), _names(frame))
     if len(dtypes) == 1 and isinstance(next(iter(dtypes)), np.dtype):
         matrix = frame.to_numpy()

@@ -100,7 +100,7 @@ class Grid:
 
 def grid_of(offsets: Array, codes: Array, labels: list[Any], names: list[Any] | None) -> Grid:
     """A grid like that of a file: no blank rows, and no blanks at the end of a row."""
-    is_blank = np.array([label is None or str(label).strip() == "" for label in labels])
+    is_blank = np.array([label is None or str(label).strip() == "" for label in labels], bool)
     codes[is_blank[codes]] = BLANK
     lengths = np.zeros(len(offsets) - 1, np.int64)
     size = _trim_rows(offsets, codes, lengths)

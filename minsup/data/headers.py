@@ -7,9 +7,8 @@ import numpy as np
 
 from minsup.data import vocabulary
 from minsup.data.grid import Grid
-from minsup.data.options import Options, spelled
+from minsup.data.options import Options, ambiguity
 from minsup.data.sample import Sample
-from minsup.model.errors import InputError
 from minsup.model.text import counted, itemset
 from minsup_engines.prepare import count_items
 
@@ -198,9 +197,9 @@ class _Top:
         )
         stands_out = self.is_fresh(row) and self._rest_recurs(body)
         if is_marked or (len(body) >= 10 and (stands_out or _is_count(names))):
-            raise InputError(
-                f"Line {self.grid.lines[row]} ({shown(names)}) could be a header or a basket. "
-                f"Say which: {spelled(header=True)} or {spelled(header=False)}."
+            raise ambiguity(
+                f"Line {self.grid.lines[row]} ({shown(names)}) could be a header or a basket.",
+                {"A header": {"header": True}, "A basket": {"header": False}},
             )
 
 

@@ -13,11 +13,12 @@ from minsup.data.binning import ranges
 from minsup.data.fimi import skipped_notes
 from minsup.data.grid import Grid
 from minsup.data.headers import shown, with_header
-from minsup.data.inference import Plan, holds_lists, planned
+from minsup.data.inference import planned
 from minsup.data.interning import BLANK
 from minsup.data.iterables import coded, row_offsets
 from minsup.data.matrices import ONEHOT_NOTE
 from minsup.data.options import Layout, Options, separator_name, spelled
+from minsup.data.roles import Plan, holds_lists
 from minsup.data.room import BYTES_PER_OBJECT, BYTES_PER_VALUE, require_room
 from minsup.model.errors import InputError
 from minsup.model.text import counted
@@ -33,12 +34,14 @@ _DESCRIPTIONS = {
     "categorical": "Read as a categorical table: items are column=value.",
 }
 _MANY_NUMBERS = 20
+_MOST_LISTED = 500
 
 
 def from_grid(whole: Grid, options: Options, usual: Layout | None = None) -> Transactions:
     grid, notes = with_header(whole, options) if len(whole) else (whole, [])
     if not len(grid):
         raise InputError("There are no transactions: no row holds any data.")
+    options.on_columns([grid.name(column) for column in range(min(grid.width, _MOST_LISTED))])
     plan = planned(grid, options, usual)
     notes += _plan_notes(grid, plan, options)
     keys = _keys(grid, plan.keys) if plan.keys else None
@@ -185,9 +188,10 @@ def _onehot(grid: Grid, left_out: list[int], notes: list[str]) -> Rows:
         line = grid.lines[np.searchsorted(offsets, place, "right") - 1]
         (text,) = grid.texts_at(codes[place : place + 1])
         raise InputError(
-            f"Line {line:,} has {text!r:.60} in column {grid.name(columns[place])}, where a one-hot "
-            "table has 0/1, true/false, yes/no or a quantity. If the column is an id, name it as "
-            f"the transaction. For items such as column=value, pass {spelled(layout='categorical')}."
+            f"Line {line:,} has {text!r:.60} in column {grid.name(columns[place])}, where a "
+            "one-hot table has 0/1, true/false, yes/no or a quantity. If the column is an id, "
+            "name it as the transaction. For items such as column=value, pass "
+            f"{spelled(layout='categorical')}."
         )
     for is_doubtful, kind in ((is_unknown, "missing value"), (amounts < 0, "negative amount")):
         if is_doubtful.any():

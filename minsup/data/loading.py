@@ -58,8 +58,13 @@ def load(
         "sheet": sheet,
         "bins": bins,
     }
+    return load_with(source, {name: value for name, value in given.items() if value is not None})
+
+
+def load_with(source: Any, given: dict[str, Any]) -> Transactions:
+    """`given` holds fields of `Options`."""
     try:
-        data = _read(source, {name: value for name, value in given.items() if value is not None})
+        data = _read(source, given)
     except MemoryError as error:
         raise LimitError(f"The data does not fit in memory. {ADVICE}") from error
     if not len(data):
@@ -77,9 +82,9 @@ def _read(source: Any, given: dict[str, Any]) -> Transactions:
         name, content = source.name, read_upload(source)
     elif isinstance(source, str | os.PathLike):
         path = os.fsdecode(source)
-        if isinstance(source, str) and path != "-" and not os.path.isfile(os.path.expanduser(path)):
-            if (data := _from_catalog(path, given)) is not None:
-                return data
+        is_name = isinstance(source, str) and path != "-" and not os.path.isfile(path)
+        if is_name and (data := _from_catalog(path, given)) is not None:
+            return data
         name = "standard input" if path == "-" else os.path.basename(path)
         content = read_path(path, name)
     elif hasattr(source, "read") and not hasattr(source, "columns"):

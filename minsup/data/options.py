@@ -3,7 +3,7 @@
 import codecs
 import json
 import shlex
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Literal, get_args
@@ -28,6 +28,7 @@ class Options:
     encoding: str | None = None
     sheet: str | int | None = None
     bins: int | None = None
+    on_columns: Callable[[list[Any]], None] = lambda names: None  # told even if reading then fails
 
     @classmethod
     def checked(cls, **given: Any) -> "Options":
@@ -51,6 +52,20 @@ class Options:
         """Whether each row may be taken as a basket, with no header and no id."""
         is_table = self.names_columns or self.header or self.bins
         return self.layout in (None, "basket") and not is_table
+
+
+class AmbiguityError(InputError):
+    """More than one reading is plausible. `readings` has the options that settle on each."""
+
+    question: str
+    readings: dict[str, dict[str, Any]]
+
+
+def ambiguity(question: str, readings: dict[str, dict[str, Any]]) -> AmbiguityError:
+    choices = (f"\n- {reading}: {spelled(**options)}" for reading, options in readings.items())
+    error = AmbiguityError(f"{question} Say which:{''.join(choices)}")
+    error.question, error.readings = question, readings
+    return error
 
 
 def spelled(**options: Any) -> str:

@@ -10,7 +10,7 @@ from minsup.data.delimited import Table
 from minsup.data.formats.cells import cell_text
 from minsup.data.headers import shown
 from minsup.data.objects import rows_grid
-from minsup.data.options import Options, spelled
+from minsup.data.options import AmbiguityError, Options, ambiguity
 from minsup.data.room import BYTES_PER_VALUE, require_room
 from minsup.model.errors import InputError
 
@@ -21,24 +21,35 @@ def sheet_names(content: bytes, name: str) -> list[str]:
     return list(_opened(content, name).sheet_names)
 
 
-def workbook_table(content: bytes, name: str, options: Options) -> Table:
-    from python_calamine import CalamineError, SheetVisibleEnum
-
-    book = _opened(content, name)
+def top_rows(content: bytes, name: str, wanted: str | None, count: int) -> list[list[Any]]:
+    """The first rows of the sheet, or of the first sheet if several could be meant."""
     try:
-        if options.sheet is not None:
-            sheet = book.get_sheet_by_name(_sheet_named(book.sheet_names, options.sheet))
-        else:
-            listed = book.sheets_metadata
-            names = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
-            sheet = _only_table([book.get_sheet_by_name(each) for each in names], name)
-        require_room(sheet.height * sheet.width * BYTES_PER_VALUE, f"the sheet {sheet.name}")
-        grid = rows_grid([list(map(cell_text, row)) for row in sheet.to_python()])
-    except CalamineError as error:
-        raise _unreadable(name, error) from error
+        sheet = _sheet(_opened(content, name), name, wanted)
+    except AmbiguityError:
+        sheet = _sheet(_opened(content, name), name, 1)
+    return list(sheet.to_python(nrows=count))
+
+
+def workbook_table(content: bytes, name: str, options: Options) -> Table:
+    book = _opened(content, name)
+    sheet = _sheet(book, name, options.sheet)
+    require_room(sheet.height * sheet.width * BYTES_PER_VALUE, f"the sheet {sheet.name}")
+    grid = rows_grid([list(map(cell_text, row)) for row in sheet.to_python()])
     grid = replace(grid, lines=grid.lines + (sheet.start or (0, 0))[0])
     is_chosen = options.sheet is None and len(book.sheet_names) > 1
     return Table(grid, [f"Read the sheet {sheet.name}."] * is_chosen, {"sheet": sheet.name})
+
+
+def _sheet(book: Any, name: str, wanted: str | int | None) -> Any:
+    from python_calamine import CalamineError, SheetVisibleEnum
+
+    try:
+        if wanted is not None:
+            return book.get_sheet_by_name(_sheet_named(book.sheet_names, wanted))
+        listed = [each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        return _only_table([book.get_sheet_by_name(each.name) for each in listed], name)
+    except CalamineError as error:
+        raise _unreadable(name, error) from error
 
 
 def _opened(content: bytes, name: str) -> Any:
@@ -85,8 +96,6 @@ def _only_table(sheets: list[Any], name: str) -> Any:
     if not tables:
         raise InputError(f"There are no transactions: {name} is empty.")
     if len(tables) > 1:
-        raise InputError(
-            f"{name} has data on several sheets: {shown([sheet.name for sheet in tables], 20)}. "
-            f"Choose one, as in {spelled(sheet=tables[0].name)}."
-        )
+        readings = {f"The sheet {sheet.name}": {"sheet": sheet.name} for sheet in tables}
+        raise ambiguity(f"{name} has data on several sheets.", readings)
     return tables[0]
