@@ -1,12 +1,15 @@
 """The textbook presets, and baskets typed as text."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from minsup.data.catalog import CATALOG
+from minsup.data.loading import load
 from minsup.learn.limits import require_at_most, require_small
 from minsup.model import text
 from minsup.model.errors import InputError
+from minsup.model.transactions import Transactions
 
 MOST_CHARACTERS = 8000
 
@@ -54,18 +57,28 @@ PRESETS = {
 
 
 def parse_baskets(typed: str) -> list[list[str]]:
+    """Like `read_baskets`, but raises LimitError if they are too many to draw."""
+    require_at_most(len(typed), MOST_CHARACTERS, "characters")
+    baskets = read_baskets(typed)
+    require_small(baskets)
+    return baskets
+
+
+def as_dataset(typed: str) -> Transactions:
+    return replace(load(read_baskets(typed)), name="Baskets from Learn")
+
+
+def read_baskets(typed: str) -> list[list[str]]:
     """One basket a line. Commas separate the items, or spaces if the text has no comma.
 
     A line may be written as in a book: `T100: {I1, I2}`.
     """
-    require_at_most(len(typed), MOST_CHARACTERS, "characters")
     separator = "," if "," in typed else None
     lines = (_TRANSACTION_NAME.sub("", line).strip() for line in typed.splitlines())
     unbraced = (line[1:-1] if line[:1] + line[-1:] == "{}" else line for line in lines)
     baskets = [basket for line in unbraced if (basket := _labels(line, separator))]
     if not baskets:
         raise InputError("Type at least one basket, such as: bread, milk")
-    require_small(baskets)
     return baskets
 
 

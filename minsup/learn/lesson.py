@@ -6,10 +6,10 @@ from typing import Any
 
 from minsup.api import trace
 from minsup.learn import practice
-from minsup.learn.examples import PRESETS, parse_baskets, parse_ties
+from minsup.learn.examples import MOST_CHARACTERS, PRESETS, parse_baskets, parse_ties
 from minsup.mining.tracing import Trace
 from minsup.model.engines import ENGINES
-from minsup.model.errors import InputError
+from minsup.model.errors import InputError, LimitError
 
 DEFAULT_EXAMPLE = "han-allelectronics"
 CHOICES = {
@@ -64,6 +64,8 @@ class Lesson:
     def to_query(self) -> dict[str, str | None]:
         """What differs from the example's own settings."""
         default = vars(Lesson.of(self.example)) | {"example": DEFAULT_EXAMPLE}
+        if len(self.baskets) > MOST_CHARACTERS:
+            default["baskets"] = self.baskets  # refused in any case, and too long for a link
         return {
             name: None if value == default[name] else str(value)
             for name, value in vars(self).items()
@@ -79,8 +81,12 @@ class Lesson:
         )
 
     def with_baskets(self, baskets: str) -> "Lesson":
-        """A preset's order of ties is dropped, as it may name items that are gone."""
-        return replace(self, baskets=baskets, ties="")
+        """The order of ties is dropped if it names an item that is gone."""
+        try:
+            parse_ties(self.ties, parse_baskets(baskets))
+        except (InputError, LimitError):
+            return replace(self, baskets=baskets, ties="")
+        return replace(self, baskets=baskets)
 
     @property
     def is_edited(self) -> bool:

@@ -8,12 +8,15 @@ from minsup.charts.learn import svg
 from minsup.learn.lattice import Lattice, Mark, Point
 from minsup.learn.recording import Itemset, subsets_of
 from minsup.model.engines import ENGINES
+from minsup.model.text import counted
 
 _WIDTH, _HEIGHT = 1200, 490
 _TOP, _LEGEND_HEIGHT = 60, 34
 _NODE_HEIGHT = 22
 _SIZE = 15
 _LONGEST_NAME = 14
+# With more items, the edges to itemsets that were never generated would bury the others.
+_MOST_FULLY_LINKED = 5
 _LEGEND = {
     "frequent": Point("frequent", None, False, False),
     "counted, infrequent": Point("infrequent", None, False, False),
@@ -33,7 +36,8 @@ _WORDS: dict[Mark, str] = {
 def lattice_picture(*lattices: Lattice) -> svg.Picture:
     """The lattices must be of the same baskets and count."""
     names = _short_names(lattices[0].items)
-    drawings = [_draw(lattice, names, _WIDTH / len(lattices) - 40) for lattice in lattices]
+    room = _WIDTH * (1.2 if len(names) > _MOST_FULLY_LINKED else 1) / len(lattices) - 40
+    drawings = [_draw(lattice, names, room) for lattice in lattices]
     legend = _legend(names, lattices[0].left_out)
     width = max(_WIDTH, sum(drawing.width + 40 for drawing in drawings), legend.width)
     height = drawings[0].height
@@ -79,7 +83,7 @@ def _draw(lattice: Lattice, names: dict[Any, str], width: float) -> svg.Drawing:
     tallest = max(map(len, columns), default=0)
     # The 35 itemsets of a middle column stand in two staggered files.
     files = [1 + (len(column) > 21) for column in columns]
-    height = max(_HEIGHT - _TOP - _LEGEND_HEIGHT, min(tallest, 21) * (_NODE_HEIGHT + 3))
+    height = max(_HEIGHT - _TOP - _LEGEND_HEIGHT, min(tallest, 21) * (_NODE_HEIGHT + 2))
     taken = sum(width * n for width, n in zip(widths, files, strict=True))
     space = min(max((width - taken) / max(len(columns) - 1, 1), 14), 130)
     places, x = {}, 0.0
@@ -92,7 +96,10 @@ def _draw(lattice: Lattice, names: dict[Any, str], width: float) -> svg.Drawing:
     summary = ", ".join(f"{marks[mark]} {words}" for mark, words in _WORDS.items())
     parts = [svg.title(ENGINES[lattice.engine].title), svg.label(0, 38, summary, "small quiet")]
     for itemset, (left, y, _) in places.items():
-        style = "strong" if lattice.points[itemset].mark == "frequent" else "faint"
+        mark = lattice.points[itemset].mark
+        if mark == "never generated" and len(columns) > _MOST_FULLY_LINKED:
+            continue
+        style = "strong" if mark == "frequent" else "faint"
         for start, from_y, span in (places[subset] for subset in subsets_of(itemset) if subset):
             parts.append(svg.line([(start + span, from_y), (left, y)], style))
     for itemset, point in lattice.points.items():
@@ -109,7 +116,7 @@ def _legend(names: dict[Any, str], left_out: Itemset) -> svg.Drawing:
         x += width + 10
     notes = [", ".join(f"{name} = {item}" for item, name in names.items() if name != str(item))]
     if left_out:
-        notes.append(f"{len(left_out)} infrequent left out")
+        notes.append(f"not shown: {counted(len(left_out), 'infrequent item')}")
     if not (note := "; ".join(filter(None, notes))):
         return svg.Drawing(x, _LEGEND_HEIGHT, parts)
     parts.append(svg.label(2, _LEGEND_HEIGHT + 10, note, "small"))

@@ -19,12 +19,22 @@ Layout = TableLayout | TreeLayout
 
 def step_picture(step: Step) -> Picture:
     """Raises LimitError if the picture would be too small to read."""
+    return step_pages(step)[0]
+
+
+def step_pages(step: Step) -> list[Picture]:
+    """The step's picture, then as many more as it takes to show all rows of its long tables."""
     for zoom in _ZOOMS:
         layouts = [_layout(panel, HEIGHT * zoom) for panel in step.panels]
         if _width(layouts) <= WIDTH * zoom and (zoom >= 1 or all(e.fits for e in layouts)):
             break
     _narrow(layouts, WIDTH * zoom)
-    drawings = [layout.draw() for layout in layouts]
+    n_pages = max(layout.n_pages for layout in layouts)
+    return [_page(layouts, page, zoom) for page in range(n_pages)]
+
+
+def _page(layouts: list[Layout], page: int, zoom: float) -> Picture:
+    drawings = [layout.draw(page) for layout in layouts]
     zoom = max(zoom, _width(layouts) / WIDTH, *(drawing.height / HEIGHT for drawing in drawings))
     if zoom > _MOST_ZOOM:
         too_large("a picture would be too small to read", "Use fewer items, or shorter names.")
@@ -46,7 +56,7 @@ def _width(layouts: list[Layout]) -> float:
 
 
 def _narrow(layouts: list[Layout], width: float) -> None:
-    """Take columns from the widest tables, which then show only the rows about the current one."""
+    """Take columns from the widest tables, which then have pages."""
     while _width(layouts) > width:
         tables = [each for each in layouts if isinstance(each, TableLayout) and each.n_columns > 1]
         if not tables:

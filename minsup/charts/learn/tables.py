@@ -1,4 +1,4 @@
-"""A table of a step. A long one wraps into columns, and a very long one shows a window."""
+"""A table of a step. A long one wraps into columns, and a very long one has pages."""
 
 from functools import lru_cache
 from itertools import accumulate
@@ -42,10 +42,20 @@ class TableLayout:
         note = 0 if self.is_whole else svg.text_width("rows 100–100 of 100", _HEADER_SIZE)
         return max(columns, svg.text_width(self.table.title), note)
 
-    def draw(self) -> svg.Drawing:
-        per_column = ceil(self.n_rows / self.n_columns) if self.is_whole else self.capacity - 1
+    @property
+    def per_column(self) -> int:
+        return ceil(self.n_rows / self.n_columns) if self.is_whole else self.capacity - 1
+
+    @property
+    def n_pages(self) -> int:
+        return max(ceil(len(self.table.rows) / (self.per_column * self.n_columns)), 1)
+
+    def draw(self, page: int) -> svg.Drawing:
+        """Page 0 is the one with the current row."""
+        per_column = self.per_column
         rows, room = self.table.rows, per_column * self.n_columns
-        first = self._current() // room * room
+        first = (self._current() // room + page) % self.n_pages * room
+        n_used = min(self.n_columns, ceil((self.n_rows - first) / per_column))
         parts = [svg.title(self.table.title)]
         header = [
             svg.label(x, TOP - 15, name, "small quiet")
@@ -53,7 +63,7 @@ class TableLayout:
         ]
         header.append(svg.line([(0, TOP - 3), (self.column_width, TOP - 3)]))
         pitch = self.column_width + _COLUMN_GAP
-        parts += [svg.moved("".join(header), n * pitch, 0) for n in range(self.n_columns)]
+        parts += [svg.moved("".join(header), n * pitch, 0) for n in range(n_used)]
         for place, row in enumerate(rows[first : first + room]):
             column, depth = divmod(place, per_column)
             shapes = _row(row, self.starts, self.column_width)

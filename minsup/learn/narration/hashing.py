@@ -1,7 +1,7 @@
 """Hash-based Apriori: buckets filter the pairs, and each level trims the transactions."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from minsup.learn.buckets import HashTable, Trimmed, hash_table, trimmings
@@ -35,32 +35,59 @@ _PAIR_CHARACTERS = 40
 
 
 def narrate(recording: Recording) -> Iterator[Step]:
-    found, table = levels(recording.trace), hash_table(recording.trace)
+    found, buckets = levels(recording.trace), _Buckets(hash_table(recording.trace))
     baskets, least = shared.all_baskets(recording), recording.min_count
     yield from shared.opening(
         recording, "Level 1", "Hashing rules out pairs before they are counted."
     )
     yield shared.keeping(found[0], least)
-    yield from _filling(table, baskets, least)
+    yield from _filling(buckets, baskets)
+    yield _setting_bits(buckets, baskets, least)
     trimmed = trimmings(recording)
     for before, level in pairwise(found):
-        yield from _filtering(level, table) if level.k == 2 else apriori.joining(before, level)
+        yield from _filtering(level, buckets) if level.k == 2 else apriori.joining(before, level)
         yield from apriori.counting(level, baskets, least)
         if level.k == 2:
-            yield from _false_positives(level, table)
+            yield from _false_positives(level, buckets)
         if level.counted:
             yield _trimming(level.k, trimmed[level.k])
             baskets = {place: t.kept for place, t in trimmed[level.k].items() if not t.dropped}
     yield from apriori.stopping(found[-1])
 
 
-def _contents(table: HashTable, n_drops: int | None = None) -> Contents:
-    used = sorted({table.bucket_of(pair) for _, pair in table.drops})
-    shown = range(len(table.counts)) if len(table.counts) <= _MOST_EMPTY_SHOWN else used
-    contents: Contents = {bucket: Counter() for bucket in shown}
-    for _, pair in table.drops[:n_drops]:
-        contents[table.bucket_of(pair)][pair] += 1
-    return contents
+class _Buckets:
+    """The recorded table with the pairs in each bucket."""
+
+    def __init__(self, table: HashTable) -> None:
+        self.table = table
+        used = sorted({table.bucket_of(pair) for _, pair in table.drops})
+        shown = range(len(table.counts)) if len(table.counts) <= _MOST_EMPTY_SHOWN else used
+        self.contents: Contents = {bucket: Counter() for bucket in shown}
+        for _, pair in table.drops:
+            self.contents[table.bucket_of(pair)][pair] += 1
+        self.title = "Hash table" + ": the buckets in use" * (len(shown) < len(table.counts))
+        self.final = tuple(self._complete_row(bucket, ()) for bucket in shown)
+
+    def complete(self, focus: Itemset = ()) -> Table:
+        """With the bucket of the pair in `focus` marked."""
+        current = self.table.bucket_of(focus) if focus else None
+        return self.showing(
+            self._complete_row(bucket, focus) if bucket == current else row
+            for bucket, row in zip(self.contents, self.final, strict=True)
+        )
+
+    def showing(self, rows: Iterable[Row]) -> Table:
+        return Table(self.title, ("bucket", "pairs", "count", "bit"), tuple(rows), self.final)
+
+    def _complete_row(self, bucket: int, focus: Itemset) -> Row:
+        row = _row(bucket, self.contents[bucket], focus)
+        recorded = (str(self.table.counts[bucket]), _bit(self.table.bits[bucket]))
+        return row._replace(cells=(*row.cells[:2], *recorded))
+
+
+def _row(bucket: int, pairs: Counter[Itemset], focus: Itemset = ()) -> Row:
+    cells = (str(bucket), _pair_chips(pairs, focus), str(pairs.total()), "")
+    return Row(cells, tone_if(focus, "focus"))
 
 
 def _pair_chips(pairs: Counter[Itemset], focus: Itemset) -> Cell:
@@ -79,46 +106,29 @@ def _bit(is_set: bool) -> Cell:
     return (Chip("1", "good") if is_set else Chip("0", "bad"),)
 
 
-def _bucket_table(table: HashTable, n_drops: int | None = None, focus: Itemset = ()) -> Table:
-    """After `n_drops` pairs, or else complete, with the recorded counts and bits."""
-    current = table.bucket_of(focus) if focus else None
-    final = tuple(
-        Row(
-            (
-                str(bucket),
-                _pair_chips(pairs, focus),
-                str(table.counts[bucket]),
-                _bit(table.bits[bucket]),
-            ),
-            tone_if(bucket == current, "focus"),
-        )
-        for bucket, pairs in _contents(table).items()
-    )
-    rows = final
-    if n_drops is not None:
-        rows = tuple(
-            Row(
-                (str(bucket), _pair_chips(pairs, focus), str(pairs.total()), ""),
-                tone_if(bucket == current, "focus"),
-            )
-            for bucket, pairs in _contents(table, n_drops).items()
-        )
-    title = "Hash table" if len(rows) == len(table.counts) else "Hash table: the buckets in use"
-    return Table(title, ("bucket", "pairs", "count", "bit"), rows, final)
-
-
-def _filling(table: HashTable, baskets: shared.Baskets, min_count: int) -> Iterator[Step]:
+def _filling(buckets: _Buckets, baskets: shared.Baskets) -> Iterator[Step]:
+    table = buckets.table
+    so_far: Contents = {bucket: Counter() for bucket in buckets.contents}
+    rows = {bucket: _row(bucket, pairs) for bucket, pairs in so_far.items()}
     said = f"The same pass drops every pair of each transaction into bucket {table.formula}."
-    yield Step("Buckets", "hash", said, (shared.basket_table(baskets), _bucket_table(table, 0)))
-    totals: Counter[int] = Counter()
-    for done, (place, pair) in enumerate(table.drops, 1):
-        totals[bucket := table.bucket_of(pair)] += 1
+    yield Step(
+        "Buckets", "hash", said, (shared.basket_table(baskets), buckets.showing(rows.values()))
+    )
+    for place, pair in table.drops:
+        bucket = table.bucket_of(pair)
+        so_far[bucket][pair] += 1
         said = (
             f"{braced(pair)} from {transaction(place)}: {table.arithmetic(pair)}. "
-            f"Bucket {bucket} now counts {totals[bucket]}."
+            f"Bucket {bucket} now counts {so_far[bucket].total()}."
         )
-        panels = (shared.basket_table(baskets, pair, place), _bucket_table(table, done, pair))
+        rows[bucket] = _row(bucket, so_far[bucket], pair)
+        panels = (shared.basket_table(baskets, pair, place), buckets.showing(rows.values()))
         yield Step("Buckets", "hash", said, panels)
+        rows[bucket] = _row(bucket, so_far[bucket])
+
+
+def _setting_bits(buckets: _Buckets, baskets: shared.Baskets, min_count: int) -> Step:
+    table = buckets.table
     n_set = sum(table.bits)
     said = f"{n_set} of {counted(len(table.bits), 'bucket')} "
     said += f"{verb(n_set, 'reaches', 'reach')} {min_count}"
@@ -128,10 +138,12 @@ def _filling(table: HashTable, baskets: shared.Baskets, min_count: int) -> Itera
         said += ". With every bit set, the table can rule nothing out."
     else:
         said += ". No pair’s count exceeds its bucket’s, so a 0 rules out all its pairs."
-    yield Step("Buckets", "bits", said, (shared.basket_table(baskets), _bucket_table(table)))
+    return Step("Buckets", "bits", said, (shared.basket_table(baskets), buckets.complete()))
 
 
-def _filtering(level: Level, table: HashTable) -> Iterator[Step]:
+def _filtering(level: Level, buckets: _Buckets) -> Iterator[Step]:
+    table = buckets.table
+
     def pairs(current: Candidate | None) -> Table:
         rows = (
             Row(
@@ -149,24 +161,26 @@ def _filtering(level: Level, table: HashTable) -> Iterator[Step]:
     removed = [candidate for candidate in level.joined if candidate.support is None]
     for candidate in removed:
         bucket = table.bucket_of(candidate.items)
+        state = f"counts only {table.counts[bucket]}" if table.counts[bucket] else "is empty"
         said = (
             f"{braced(candidate.items)}: {table.arithmetic(candidate.items)}. Bucket {bucket} "
-            f"counts only {table.counts[bucket]}, so the pair is removed without being counted."
+            f"{state}, so the pair is removed without being counted."
         )
-        panels = (_bucket_table(table, focus=candidate.items), pairs(candidate))
+        panels = (buckets.complete(candidate.items), pairs(candidate))
         yield Step("Level 2", "filter", said, panels)
     said = (
         f"Apriori would count {counted(len(level.joined), 'pair')}. The bit vector removes "
         f"{len(removed) or 'none'}, which leaves {len(level.counted)} in {named('C', 2)}."
     )
-    yield Step("Level 2", "filter", said, (_bucket_table(table), pairs(None)))
+    yield Step("Level 2", "filter", said, (buckets.complete(), pairs(None)))
 
 
-def _false_positives(level: Level, table: HashTable) -> Iterator[Step]:
+def _false_positives(level: Level, buckets: _Buckets) -> Iterator[Step]:
+    table = buckets.table
     wrong = [candidate for candidate in level.joined if candidate.fate == "infrequent"]
     for current in wrong:
         bucket = table.bucket_of(current.items)
-        others = [braced(pair) for pair in _contents(table)[bucket] if pair != current.items]
+        others = [braced(pair) for pair in buckets.contents[bucket] if pair != current.items]
         said = (
             f"{braced(current.items)} was a false positive: its own count is {current.support}, "
             f"but it collided with {listed(others, 3)} in bucket {bucket}, which counts "
@@ -176,7 +190,7 @@ def _false_positives(level: Level, table: HashTable) -> Iterator[Step]:
             Row((chips(c.items), str(c.support)), tone_if(c == current, "focus")) for c in wrong
         )
         listing = Table("False positives", ("pair", "count"), tuple(rows))
-        yield Step("Level 2", "keep", said, (_bucket_table(table, focus=current.items), listing))
+        yield Step("Level 2", "keep", said, (buckets.complete(current.items), listing))
 
 
 def _trimming(k: int, trimmed: dict[int, Trimmed]) -> Step:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from minsup.charts.learn.deck import lattice_deck, step_deck
 from minsup.charts.learn.svg import STYLE
-from minsup.learn.examples import parse_baskets
+from minsup.learn.examples import as_dataset, parse_baskets
 from minsup.learn.lesson import Lesson
 from minsup.model import text
 from minsup.model.errors import LimitError
@@ -20,14 +20,12 @@ _FOLDER = Path(__file__).parent
 def render() -> None:
     st.html(_FOLDER / "page.css")
     with st.container(key="learn"):
-        lesson = controls.current()
-        controls.show(lesson)
-        session.set_query(**lesson.to_query())
+        lesson = controls.show()
         with widgets.alerts():
             try:
-                practice.show(lesson) if lesson.view == "practice" else _play(lesson)
+                (practice.show if lesson.view == "practice" else _play)(lesson)
             except LimitError as error:
-                _refuse(error)
+                _refuse(error, lesson)
 
 
 def _play(lesson: Lesson) -> None:
@@ -54,13 +52,10 @@ def _play(lesson: Lesson) -> None:
     player(key="learn_player", data=data)
 
 
-def _refuse(error: LimitError) -> None:
+def _refuse(error: LimitError, lesson: Lesson) -> None:
     st.warning(text.markdown(error), icon=":material/zoom_out_map:")
-    st.page_link(
-        shell.page("compare"),
-        label="Compare runs the engines on data of any size",
-        icon=":material/speed:",
-    )
-    st.page_link(
-        shell.page("data"), label="Data takes your own baskets", icon=":material/database:"
-    )
+    compare = shell.page("compare")
+    st.page_link(compare, label="Compare runs the engines on data of any size")
+    if st.button("Take these baskets to Compare", icon=":material/speed:"):
+        session.choose_dataset(work.run(as_dataset, lesson.baskets, label="Reading"))
+        st.switch_page(compare)

@@ -9,9 +9,10 @@ import streamlit as st
 from minsup.learn import limits
 from minsup.learn.examples import PRESETS
 from minsup.learn.lesson import CHOICES, RANGES, Lesson
-from minsup.ui import widgets
+from minsup.ui import session, widgets
 
 _LESSON = "learn_lesson"
+_WRITTEN = "learn_address"
 _OWN = "own"
 _ENGINES = {
     "apriori": "Apriori",
@@ -29,36 +30,40 @@ _FUNCTIONS = {
 }
 
 
-def current() -> Lesson:
-    if _LESSON not in st.session_state:
-        st.session_state[_LESSON] = Lesson.of()
-        with widgets.alerts():
-            st.session_state[_LESSON] = Lesson.from_query(st.query_params.to_dict())
+def _current() -> Lesson:
     lesson: Lesson = st.session_state[_LESSON]
     return lesson
 
 
-def change(**values: Any) -> None:
-    st.session_state[_LESSON] = replace(current(), **values)
+def _follow_address() -> None:
+    """Take the settings from the address, unless this page wrote it or it has none."""
+    st.session_state.setdefault(_LESSON, Lesson.of())
+    if (query := _address()) and query != st.session_state.get(_WRITTEN):
+        with widgets.alerts():
+            st.session_state[_LESSON] = Lesson.from_query(query)
+    session.set_query(**_current().to_query())
+    st.session_state[_WRITTEN] = _address()
+
+
+def _address() -> dict[str, str]:
+    return {name: st.query_params[name] for name in vars(_current()) if name in st.query_params}
+
+
+def _change(name: str) -> None:
+    lesson, value = _current(), st.session_state[f"learn_{name}"]
+    if name == "baskets":
+        lesson = lesson.with_baskets(value)
+    elif name == "example":
+        lesson = lesson if value == _OWN else lesson.with_example(value)
+    elif value is not None:
+        lesson = replace(lesson, **{name: value})
+    st.session_state[_LESSON] = lesson
 
 
 def _bound(name: str, shown: Any = None) -> dict[str, Any]:
     """Widget arguments that tie it to a field. Streamlit forgets a hidden widget's value."""
-    key = f"learn_{name}"
-    st.session_state[key] = getattr(current(), name) if shown is None else shown
-
-    def changed() -> None:
-        value = st.session_state[key]
-        if name == "baskets":
-            st.session_state[_LESSON] = current().with_baskets(value)
-        elif name == "example":
-            st.session_state[_LESSON] = (
-                current() if value == _OWN else current().with_example(value)
-            )
-        elif value is not None:
-            change(**{name: value})
-
-    return {"key": key, "on_change": changed}
+    st.session_state[f"learn_{name}"] = getattr(_current(), name) if shown is None else shown
+    return {"key": f"learn_{name}", "on_change": _change, "args": (name,)}
 
 
 def _switch(label: str, name: str, titles: Mapping[str, str], shown: str | None = None) -> None:
@@ -84,7 +89,9 @@ def _number(label: str, name: str, width: int) -> None:
     st.number_input(label, RANGES[name][0], RANGES[name][-1], width=width, **_bound(name))
 
 
-def show(lesson: Lesson) -> None:
+def show() -> Lesson:
+    _follow_address()
+    lesson = _current()
     is_practice = lesson.view == "practice"
     with st.container(horizontal=True, vertical_alignment="center", key="learn_top"):
         st.header("Learn", anchor=False, width="content")
@@ -110,6 +117,7 @@ def show(lesson: Lesson) -> None:
             _menu("Beside", "versus", {"none": "Nothing"} | _ENGINES, 175)
             engines.append(lesson.versus)
         _options(engines, in_full=lesson.view == "steps")
+    return lesson
 
 
 def _baskets(lesson: Lesson) -> None:

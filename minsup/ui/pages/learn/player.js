@@ -34,11 +34,15 @@ export default function ({ data, parentElement }) {
   find("code").replaceChildren(...lines);
   find("seek").max = slides.length;
 
-  function show(wanted) {
+  function show(wanted, page = 0) {
     const index = Math.min(Math.max(wanted, 0), slides.length - 1);
     const slide = slides[index];
     Object.assign(place, { index, slide });
-    find("picture").innerHTML = picture(slide, parts, data.style);
+    const svg = picture(slide.pages[page % slide.pages.length], parts, data.style);
+    find("picture").innerHTML = svg;
+    find("more").hidden = slide.pages.length === 1;
+    find("more").onclick = () => show(index, page + 1);
+    find("save").onclick = () => save(svg, isStill ? data.name : `${data.name}-${index + 1}`);
     find("picture").firstChild.setAttribute("aria-label", slide.text);
     find("sentence").replaceChildren(element("span", slide.text));
     find("place").textContent = `${index + 1} / ${slides.length}`;
@@ -66,7 +70,6 @@ export default function ({ data, parentElement }) {
   find("next").onclick = () => show(place.index + 1);
   find("seek").oninput = (event) => show(event.target.value - 1);
   find("expand").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : player.requestFullscreen());
-  find("save").onclick = () => save(picture(slides[place.index], parts, data.style), `${data.name}${isStill ? "" : `-${place.index + 1}`}.svg`);
   player.stop?.();
   player.stop = () => {
     clearTimeout(pending);
@@ -101,6 +104,6 @@ function putInAddress(step) {
 function save(svg, name) {
   const link = document.createElement("a");
   link.href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
-  link.download = name;
+  link.download = `${name}.svg`;
   link.click();
 }

@@ -1,5 +1,8 @@
 """Practice: the student gives each C(k) and L(k) in turn, and each mistake is explained."""
 
+from dataclasses import replace
+from urllib.parse import urlencode
+
 import streamlit as st
 
 from minsup.learn.lesson import Lesson
@@ -8,7 +11,6 @@ from minsup.learn.words import braced, transaction
 from minsup.learn.worksheet import Worksheet, mark, worksheet
 from minsup.model import text
 from minsup.ui import widgets, work
-from minsup.ui.pages.learn import controls
 
 _PROGRESS = "learn_progress"
 _MOST_CHARACTERS = 4000
@@ -53,13 +55,11 @@ def _task(sheet: Worksheet) -> None:
                     on_click="ignore",
                     width="stretch",
                 )
-        watched = vars(sheet.lesson) | {"view": "steps"}
-        st.button(
-            "Watch it solved",
-            icon=":material/play_arrow:",
-            on_click=controls.change,
-            kwargs=watched,
+        query = replace(sheet.lesson, view="steps").to_query()
+        address = "learn?" + urlencode(
+            {name: value for name, value in query.items() if value is not None}
         )
+        st.link_button("Watch it solved", address, icon=":material/open_in_new:")
 
 
 def _advance(sheet: Worksheet, done: int) -> None:
