@@ -6,6 +6,7 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
+from minsup.data.room import BYTES_PER_VALUE, LONGEST_LINE
 from minsup.model.errors import InputError, LimitError
 from minsup.model.limits import format_size, memory_limit_bytes
 from minsup.model.text import counted
@@ -15,7 +16,7 @@ from minsup_engines.prepare import slots_for
 
 # Small enough that a chunk's text and ids stay in the processor's cache.
 CHUNK_BYTES = 1 << 18
-MAX_LINE_BYTES = 16_000_000
+MAX_LINE_BYTES = LONGEST_LINE
 MAX_DIGITS = 18
 
 _TAB, _FEED, _RETURN, _SPACE, _ZERO = b"\t\n\r 0"
@@ -23,7 +24,6 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 # Of the bytes that a FIMI file may hold, only digits have this bit set.
 _DIGIT_BITS = 0x1010101010101010
 _PADDING = b" " * 8
-_LABEL_BYTES = 120  # a Python string, and the integer that it is made from
 
 
 class NotFimiError(InputError):
@@ -100,7 +100,7 @@ def collect(chunks: Iterable[Chunk], name: str) -> tuple[Array, Array, list[str]
     is_dense = highest < n_ids + 2**16 or highest < min(8 * n_ids, 2**24)
     require(held + (4 * highest if is_dense else 24 * n_ids))
     ids = _recode_by_table(parts, highest, codes) if is_dense else _recode_by_hash(parts, codes)
-    require(held + _LABEL_BYTES * len(ids))
+    require(held + BYTES_PER_VALUE * len(ids))
     return np.concatenate(offsets), codes, list(map(str, ids.tolist()))
 
 
