@@ -1,6 +1,6 @@
 """`vertical` on one and on two single-thread Dask workers, on loopback, with their traffic.
 
-python -m benchmarks.cluster [FILE] [--support 6%]
+python -m benchmarks.cluster [FILE] [--support 7%]
 """
 
 import argparse
@@ -31,13 +31,13 @@ def on_workers(n_workers: int, path: Path, support: str) -> tuple[float, minsup.
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, help="by default, a fifth of full size")
-    parser.add_argument("--support", default="6%")
+    parser.add_argument("file", nargs="?", type=Path, help="by default, one is generated")
+    parser.add_argument("--support", default="7%")
     arguments = parser.parse_args()
     print("| Workers | Seconds | Speed-up | Client alone: s | Passes | MB sent | MB received |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: | ---: |")
     seconds, digests = {}, set()
-    with documents(FULL_SIZE // 5, arguments.file) as path:
+    with documents(FULL_SIZE, arguments.file) as path:
         for n_workers in (1, 2):
             seconds[n_workers], result = on_workers(n_workers, path, arguments.support)
             digests.add(digest(result))

@@ -14,7 +14,7 @@ from benchmarks.documents import FULL_SIZE, TENTH, documents, timed
 from minsup.bench.answers import digest, digest_found
 
 SUPPORT = "10%"
-LONG_RUN_SUPPORT = "5.5%"
+LONG_RUN_SUPPORT = "7%"
 PEERS = ("apriori", "fpgrowth", "eclat")
 PEER_SECONDS = 60
 
@@ -63,12 +63,12 @@ def by_size(tenth: Path, full: Path) -> None:
         print(f"| {result.n_transactions:,} | {figures} |", flush=True)
 
 
-def by_threads(tenth: Path) -> None:
-    print(f"\n| Threads, {TENTH:,} transactions at {LONG_RUN_SUPPORT} | Seconds | Speed-up |")
+def by_threads(full: Path) -> None:
+    print(f"\n| Threads, full size at {LONG_RUN_SUPPORT} | Seconds | Speed-up |")
     print("| ---: | ---: | ---: |")
     seconds, digests = {}, []
     for threads in (1, 2):
-        seconds[threads], result = timed(lambda n=threads: mine(tenth, LONG_RUN_SUPPORT, n))
+        seconds[threads], result = timed(lambda n=threads: mine(full, LONG_RUN_SUPPORT, n))
         digests.append(digest(result))
         print(f"| {threads} | {seconds[threads]:.2f} | {seconds[1] / seconds[threads]:.2f} |")
     agree(*digests)
@@ -92,11 +92,12 @@ def main() -> None:
         mine(tenth, "20%")  # compiles the kernels
         if arguments.only in (None, "peers"):
             beside_peers(tenth)
-        if arguments.only in (None, "threads"):
-            by_threads(tenth)
-        if arguments.only in (None, "size"):
+        if arguments.only != "peers":
             with documents(FULL_SIZE, arguments.file) as full:
-                by_size(tenth, full)
+                if arguments.only != "threads":
+                    by_size(tenth, full)
+                if arguments.only != "size":
+                    by_threads(full)
 
 
 if __name__ == "__main__":

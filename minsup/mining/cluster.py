@@ -5,7 +5,6 @@ worker dies, Dask makes its share again on another one, from the task that made 
 """
 
 import logging
-import pickle
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -37,8 +36,8 @@ from minsup.mining import cluster_worker as worker
 CONNECT_SECONDS = 5
 NO_WORKER_SECONDS = 30
 _POLL_SECONDS = 0.1
-# Dask warns of tasks above 10 MB, and a pass costs a worker little beyond its counting.
-_PASS_BYTES = 1 << 23
+# With its counts. What is sent is less, and stays under the 10 MB at which Dask warns.
+_PASS_BYTES = 1 << 24
 
 
 @contextmanager
@@ -117,8 +116,7 @@ class Cluster:
             return max(self._results(self._on_shares(worker.certain_items)), default=0)
 
     def count(self, spans: Sequence[Span], method: str) -> set[str]:
-        # As bytes, so that Dask does not search the arrays for tasks.
-        message = pickle.dumps([(span.supers, span.start, span.end) for span in spans])
+        message = worker.pack(spans)
         methods: set[str] = set()
         with self._failures_explained():
             for counts, used in self._results(self._on_shares(worker.count, message, method)):

@@ -4,17 +4,19 @@ import pickle
 import weakref
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import distributed
+import numpy as np
 
 from minsup.mining.vertical_sites import Local, write_errors_explained
 from minsup.model.limits import Size, memory_limit_bytes
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array
 from minsup_engines.job import ANY_LENGTH, Job
-from minsup_engines.vertical.candidates import Span, candidates_before, new_span
+from minsup_engines.vertical.candidates import Span, SuperCandidates, candidates_before, new_span
 from minsup_engines.vertical.stream import Part, Stream
 from minsup_engines.vertical.tally import Sieve, Tally
 
@@ -87,13 +89,22 @@ def certain_items(share: Share) -> int:
     return share.prepared()[1]
 
 
+def pack(spans: Sequence[Span]) -> bytes:
+    """What `count` needs, in narrow types. As bytes, which Dask does not search for tasks."""
+    parts = []
+    for _, same in groupby(spans, key=lambda span: id(span.supers)):
+        first, *others = same
+        arrays = [array.astype(np.min_scalar_type(array.max(initial=0))) for array in first.supers]
+        parts.append((arrays, [(span.start, span.end) for span in (first, *others)]))
+    return pickle.dumps(parts)
+
+
 def count(share: Share, message: bytes, method: str) -> tuple[list[Array], set[str]]:
     site = share.prepared()[0]
-    budget = site.job.budget
-    spans: list[Span] = []
-    for supers, start, end in pickle.loads(message):
-        same = spans and spans[-1].supers is supers
-        before = spans[-1].before if same else candidates_before(supers, budget)
-        spans.append(new_span(supers, before, start, end, budget))
+    spans = []
+    for arrays, ranges in pickle.loads(message):
+        supers = SuperCandidates(*(array.astype(np.int32) for array in arrays))
+        before = candidates_before(supers, site.job.budget)
+        spans += [new_span(supers, before, *leads, site.job.budget) for leads in ranges]
     methods = site.count(spans, method)
     return [span.counts for span in spans], methods
