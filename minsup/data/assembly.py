@@ -132,7 +132,8 @@ def _measure_groups(offsets: Array, keys: Array, group_of: Array, ends: Array) -
     """Number the groups from 1, and put the size of group `g` in `ends[g + 1]`."""
     groups = 0
     for row in range(len(keys)):
-        if key := keys[row]:
+        key = keys[row]
+        if key:
             if not group_of[key]:
                 groups += 1
                 group_of[key] = groups
@@ -146,7 +147,8 @@ def _fill_groups(
 ) -> None:
     """`ends[g]` moves from the start of group `g` to its end."""
     for row in range(len(keys)):
-        if group := group_of[keys[row]]:
+        group = group_of[keys[row]]
+        if group:
             for place in range(offsets[row], offsets[row + 1]):
                 joined[ends[group]] = codes[place]
                 ends[group] += 1

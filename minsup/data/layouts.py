@@ -56,8 +56,8 @@ def from_grid(whole: Grid, options: Options, usual: Layout | None = None) -> Tra
     reading: dict[str, Any] = {"layout": plan.layout}
     if whole.names is None:
         reading["header"] = grid.names is not None
-    if plan.keys:
-        reading["transaction"] = [grid.name(column) for column in plan.keys]
+    if named := plan.keys or (plan.ids if grid.names is None else []):
+        reading["transaction"] = [grid.name(column) for column in named]
     if plan.item is not None:
         reading["item"] = grid.name(plan.item)
     if options.bins:

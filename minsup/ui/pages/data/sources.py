@@ -63,7 +63,7 @@ def _chosen(controls: DeltaGenerator) -> Shown:
     entry = CATALOG.get(session.chosen_name())
     if entry is None:
         return Shown(data, [])
-    about = f"{entry.description} Credit: {entry.credit} Licence: {entry.licence}"
+    about = f"{entry.description} Credit: {entry.credit}. Licence: {entry.licence}."
     return Shown(data, catalog_lines(entry.name), about)
 
 
