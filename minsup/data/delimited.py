@@ -12,6 +12,7 @@ from minsup.model.errors import InputError
 
 HEAD = 1 << 15  # bytes that are looked at to tell formats and separators apart
 _WHOLE_LINE = "\x1e"  # a separator that text does not hold
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _MARKS = ",;\t|"
 _BRACKETED = re.compile(r"(?:\[[^][]*\]|\{[^{}]*\}),?")
 _NUMBERS = re.compile(r"[\d \t]*")
@@ -41,25 +42,25 @@ def as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, lis
 
 
 def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
-    if encoding:
-        try:
-            return content.decode(encoding), encoding
-        except UnicodeError as error:
-            raise InputError(f"{name} is not {encoding} text: {error}.") from error
     from charset_normalizer import from_bytes
 
-    # Lists of items are no prose, so guesses among all code pages go wrong.
-    likely = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    best = from_bytes(content, cp_isolation=likely, threshold=10, preemptive_behaviour=False).best()
-    if best is None:
-        raise _not_text(name)
-    return str(best), best.encoding
+    try:
+        if encoding:
+            return content.decode(encoding), encoding
+        # Lists of items are no prose, so the first encoding that fits beats the best-sounding one.
+        fitting = from_bytes(content, steps=1, threshold=100, cp_isolation=_ENCODINGS)
+        best = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding))
+        return str(best), best.encoding
+    except ValueError as error:
+        if encoding:
+            raise InputError(f"{name} is not {encoding} text: {error}.") from error
+        raise _not_text(name) from error
 
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is not text, a workbook or a Parquet file. If it is text in a rare encoding, "
-        f"name that, as in {spelled(encoding='utf-16-le')}."
+        f"{name} is not text, a workbook or a Parquet file: it holds zero bytes or others that "
+        f"are no letters. If it is text in a rare encoding, name that, as in {spelled(encoding='utf-16-le')}."
     )
 
 

@@ -148,7 +148,7 @@ class _Top:
         names = self.rows[row]
         body = self.grid.rows(row + 1, row + 500)
         if not len(body):
-            return len(names) > 1 and all(map(_is_known_name, names))
+            return any(map(vocabulary.names_id, names)) and sum(map(_is_known_name, names)) > 1
         is_fresh = self.is_fresh(row)
         if not is_fresh and not all(vocabulary.is_value(name) or not name for name in names):
             return self._tops_flags(names, body)
@@ -162,9 +162,9 @@ class _Top:
             return not names[0] or not any(map(vocabulary.is_value, sample.texts)) or (
                 self._tops_flags(names, body)
             )  # fmt: skip
-        if not is_fresh:
-            return self._tops_flags(names, body)
-        if len(names) < body.width - 1:
+        if self._tops_flags(names, body):
+            return True
+        if not is_fresh or len(names) < body.width - 1:
             return False
         if any(_tops_values(name, sample.values.get(at, [])) for at, name in enumerate(names)):
             return len(names) >= body.width or sample.is_rectangular
@@ -176,8 +176,9 @@ class _Top:
         if len(names) < max(body.width, 2) or all(map(vocabulary.is_flag, names[1:])):
             return False
         sample = Sample(body, left_out=[0])
-        is_matrix = sample.all_flags and sample.is_rectangular and len(set(names)) == len(names)
-        return is_matrix and (sample.repeats_within_rows or {"0", "1"} <= set(sample.texts))
+        is_matrix = sample.all_flags and len(set(names)) == len(names)
+        is_binary = sample.is_rectangular and {"0", "1"} <= set(sample.texts)
+        return is_matrix and (sample.repeats_within_rows or is_binary)
 
     def _rest_recurs(self, body: Grid) -> bool:
         """Whether nearly every row shares a value with another, so that a fresh one stands out."""

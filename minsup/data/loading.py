@@ -93,7 +93,7 @@ def _read(source: Any, given: dict[str, Any]) -> Transactions:
         content = read_stream(source, name)
     else:
         return from_object(source, options)
-    return replace(from_content(content, name, options), name=name)
+    return from_content(content, name, options)
 
 
 def _from_catalog(name: str, given: dict[str, Any]) -> Transactions | None:

@@ -60,7 +60,8 @@ def plainly_long(sample: Sample, keys: list[int]) -> Plan | None:
         if len(keys) != 1 or sample.is_unique(keys[0]):
             return None
     rest = [column for column in columns if column not in keys]
-    items = rest if len(rest) == 1 else items
+    if len(rest) == 1 and not vocabulary.names_measure(grid.heading(rest[0])):
+        items = rest
     is_ragged = grid.names is not None and grid.width > len(grid.names)
     return Plan("long", keys, [], items[0]) if len(items) == 1 and not is_ragged else None
 
@@ -106,7 +107,7 @@ def id_columns(sample: Sample) -> list[int]:
         name, is_first = grid.heading(column), column == len(ids)
         if len(ids) + 1 == len(sample.columns) or not (is_first or name):
             continue
-        if vocabulary.names_id(name) or (grid.names and not name):
+        if vocabulary.names_id(name) or (not name and set(grid.names or ()) - {""}):
             is_id = not (len(grid) <= 2 and sample.all_flags) or not name
         else:
             is_id = column == 0 and _looks_like_ids(sample)

@@ -48,6 +48,10 @@ def names_item(name: str) -> bool:
     return bool(_ITEM.fullmatch(folded(name)))
 
 
+def names_measure(name: str) -> bool:
+    return folded(name) in ("quantity", "qty", "amount", "count", "price", "total", "date")
+
+
 def names_item_slot(name: str) -> bool:
     """Such as "Item 3"."""
     return bool(_ITEM_SLOT.fullmatch(folded(name)))
@@ -76,6 +80,11 @@ def amount(text: str) -> float | None:
 
 def is_flag(text: str) -> bool:
     return amount(text) in (0, 1)
+
+
+def is_plain_flag(text: str) -> bool:
+    """A flag that could hardly be a category, as "t" or "x" could."""
+    return text.lower() in ("0", "1", "true", "false", "yes", "no")
 
 
 def is_value(text: str) -> bool:

@@ -33,7 +33,8 @@ def read_json(content: bytes, name: str, options: Options) -> Transactions | Non
             raise InputError(f"{name} is not valid JSON: {error}.") from error
         return None
     is_lines = len(values) != 1 or bool(re.search(r"\.(jsonl|ndjson)\b", name, re.IGNORECASE))
-    source = values if is_lines else _unwrapped(values[0])
+    is_nested = len(values) == 1 and _holds_rows(values[0])
+    source = values if is_lines and not is_nested else _unwrapped(values[0])
     if not isinstance(source, list | dict):
         raise InputError(f'{name} must hold a list of baskets, such as [["milk", "tea"], ["tea"]].')
     return noted(relabelled(from_object(source, options), cell_text), "Read as JSON.")
@@ -47,10 +48,14 @@ def _values(text: str) -> list[Any]:
     return values
 
 
+def _holds_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], list | dict)
+
+
 def _unwrapped(value: Any) -> Any:
     """The rows of a document such as {"source": "till 3", "baskets": [[...], [...]]}."""
     if isinstance(value, dict):
         lists = [inner for inner in value.values() if isinstance(inner, list)]
-        if len(lists) == 1 and lists[0] and isinstance(lists[0][0], list | dict):
+        if len(lists) == 1 and _holds_rows(lists[0]):
             return lists[0]
     return value

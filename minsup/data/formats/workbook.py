@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from minsup.data.delimited import Table
@@ -43,11 +44,12 @@ def workbook_table(content: bytes, name: str, options: Options) -> Table:
 def _sheet(book: Any, name: str, wanted: str | int | None) -> Any:
     from python_calamine import CalamineError, SheetVisibleEnum
 
+    named = partial(book.get_sheet_by_name, load_merged_cells=False)
     try:
         if wanted is not None:
-            return book.get_sheet_by_name(_sheet_named(book.sheet_names, wanted))
+            return named(_sheet_named(book.sheet_names, wanted))
         listed = [each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        return _only_table([book.get_sheet_by_name(each.name) for each in listed], name)
+        return _only_table([named(each.name) for each in listed], name)
     except CalamineError as error:
         raise _unreadable(name, error) from error
 
