@@ -5,23 +5,24 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from minsup.charts.style import ENGINE_STYLES, GREY, EngineStyle, base_figure
+from minsup.charts.style import BLUE, ENGINE_STYLES, GREY, RED, EngineStyle, base_figure
 from minsup.model import text
 from minsup.papers.exhibits import Dot, Line, Plot, tick_label
 
 _PUBLISHED = EngineStyle(GREY, "circle")
-# The dash and marker of each look. The first keeps the engine's own marker.
+# The dash, marker and colour of each look. The first two keep the engine's own colour; among more
+# variants of one engine, dashes alone are too hard to tell apart.
 _LOOKS = (
-    ("solid", ""),
-    ("dash", "{}-open"),
-    ("dot", "triangle-down"),
-    ("dashdot", "pentagon-open"),
-    ("longdash", ""),
+    ("solid", "{}", None),
+    ("dash", "{}-open", None),
+    ("dot", "triangle-down", RED),
+    ("dashdot", "pentagon-open", BLUE),
+    ("longdash", "{}", GREY),
 )
 
 
 def colour_of(line: Line) -> str:
-    return _style(line).colour
+    return _LOOKS[line.look][2] or _style(line).colour
 
 
 def figure_of(plot: Plot) -> go.Figure:
@@ -32,13 +33,14 @@ def figure_of(plot: Plot) -> go.Figure:
         y_title,
         log_x=plot.log_x,
         log_y=plot.log_y,
-        height=440,
+        height=420,
     )
     figure.update_layout(
         title={"subtitle": {"text": text.plotly(plot.subtitle), "font": {"size": 12}}},
         margin_t=64,
         showlegend=len(plot.lines) > 1,
         legend_itemwidth=45,
+        yaxis_title_standoff=16,
         xaxis=_x_axis(plot),
         yaxis=_y_axis(plot),
     )
@@ -46,12 +48,16 @@ def figure_of(plot: Plot) -> go.Figure:
         figure.add_trace(_trace(line))
         if line.failures:
             figure.add_trace(_crosses(line, plot))
-    if plot.limit:
-        figure.add_hline(
-            plot.limit.y,
+    if plot.limit and plot.ticks:
+        figure.add_scatter(
+            x=[plot.ticks[-1], plot.ticks[0]],
+            y=[plot.limit.y] * 2,
+            text=[plot.limit.label, ""],
+            textposition="top right",
+            mode="lines+text",
             line={"color": GREY, "dash": "dash", "width": 1},
-            annotation={"text": plot.limit.label},
-            annotation_position="bottom left",
+            showlegend=False,
+            hoverinfo="skip",
         )
     return figure
 
@@ -74,7 +80,7 @@ def _x_axis(plot: Plot) -> dict[str, Any]:
 
 
 def _y_axis(plot: Plot) -> dict[str, Any]:
-    heights = [dot.y for line in plot.lines for dot in line.drawn if dot.y]
+    heights = [height for height in plot.heights if height]
     if not plot.log_y or not heights:
         return {"rangemode": "tozero", "tickformat": ",~r"}
     return {"dtick": "D2" if max(heights) < 100 * min(heights) else 1, "tickformat": ",~r"}
@@ -82,7 +88,7 @@ def _y_axis(plot: Plot) -> dict[str, Any]:
 
 def _trace(line: Line) -> go.Scatter:
     style, dots = _style(line), line.drawn
-    dash, marker = _LOOKS[line.look]
+    dash, marker, _ = _LOOKS[line.look]
     # An open marker is larger, so that it shows around a filled one at the same place.
     size = 13 if marker.endswith("open") else 8
     return go.Scatter(
@@ -90,9 +96,10 @@ def _trace(line: Line) -> go.Scatter:
         y=[dot.y for dot in dots],
         name=text.plotly(line.name),
         legendgroup=line.name,
-        mode="lines" if line.is_level else "lines+markers",
-        line={"color": style.colour, "dash": dash, "width": 2},
-        marker={"symbol": marker.format(style.marker) or style.marker, "size": size},
+        mode="lines" if line.is_level or style is _PUBLISHED else "lines+markers",
+        line={"color": colour_of(line), "dash": dash, "width": 7 if style is _PUBLISHED else 2},
+        opacity=0.5 if style is _PUBLISHED else 1,
+        marker={"symbol": marker.format(style.marker), "size": size},
         error_y={
             "array": [dot.spread and dot.spread[1] - (dot.y or 0) for dot in dots],
             "arrayminus": [dot.spread and (dot.y or 0) - dot.spread[0] for dot in dots],

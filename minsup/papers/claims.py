@@ -117,8 +117,9 @@ def _flat_memory(engine: str, study: Study) -> Iterator[Check]:
         peak, first_peak = MEMORY.of(point), MEMORY.of(first)
         if peak is not None and first_peak:
             yield at_most(case_of(run, point), peak, first_peak, 2, MEMORY)
-        elif fate(run, point) == "memory":
-            yield Check(case_of(run, point), spell(run, point, MEMORY), passed=False)
+        else:
+            passed = False if fate(run, point) == "memory" else None
+            yield Check(case_of(run, point), spell(run, point, MEMORY), passed)
 
 
 def _less_memory(engine: str, study: Study) -> Iterator[Check]:
@@ -134,9 +135,9 @@ def _lower_supports(engine: str, study: Study) -> Iterator[Check]:
         ours = next((ours for ours, theirs in pairs if theirs.status == "memory"), None)
         if ours is None:
             yield Check(NAMES[rival], "it never ran out of memory", passed=False)
-        elif fate(run, ours) in ("ok", "memory"):
+        else:
             numbers = f"out of memory at {ours.point.setting}; vertical: {spell(run, ours, MEMORY)}"
-            yield Check(NAMES[rival], numbers, ours.status == "ok")
+            yield Check(NAMES[rival], numbers, {"ok": True, "memory": False}.get(fate(run, ours)))
 
 
 def _candidates(rival: str, factor: float, study: Study) -> Iterator[Check]:

@@ -61,18 +61,22 @@ class Plot(NamedTuple):
         return sorted({dot.x for line in self.lines for dot in line.dots})
 
     @property
+    def heights(self) -> list[float]:
+        drawn = [dot.y or 0 for line in self.lines for dot in line.drawn]
+        return [*drawn, self.limit.y] if self.limit else drawn
+
+    @property
     def is_reversed(self) -> bool:
         """Support falls from left to right, so that the harder end is on the right."""
         return self.x_title == _AXIS_TITLES["support"]
 
     def failure_height(self, line: Line) -> float:
         """A point that did not finish is marked above the rest, each line in a row of its own."""
-        heights = [dot.y or 0 for each in self.lines for dot in each.drawn]
-        top = max([*heights, self.limit.y if self.limit else 0]) or 1
+        top = max(self.heights, default=0) or 1
         row = 1 + [each for each in self.lines if each.failures].index(line)
         if not self.log_y:
             return top * (1 + 0.08 * row)
-        bottom = min(filter(None, heights), default=top)
+        bottom = min(filter(None, self.heights), default=top)
         return float(top * max(top / bottom, 10) ** (0.08 * row))
 
     def to_table(self) -> Table:

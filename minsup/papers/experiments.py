@@ -24,6 +24,7 @@ from minsup.papers.sweeps import (
 class Paper(NamedTuple):
     name: str
     citation: str
+    idea: str
 
 
 class Experiment(NamedTuple):
@@ -43,10 +44,14 @@ HASH_PAPER = Paper(
     "Hash-based Apriori",
     "Balaji & Vasavi, “Efficiently Identifying Frequent Item sets using Hash Based Apriori "
     "Algorithm”",
+    "The first pass hashes pairs of items into buckets, and the candidate pairs, C2, are only "
+    "those whose bucket is frequent.",
 )
 VERTICAL_PAPER = Paper(
     "Vertically sorted Apriori",
     "Lodhi, Arya & Vishwakarma, “Frequent Itemset Mining Technique in Data Mining”",
+    "Items are sorted rarest first, so that candidates can be packed into super-candidates, kept "
+    "in a file and counted without a prune step.",
 )
 PAPERS = (HASH_PAPER, VERTICAL_PAPER)
 

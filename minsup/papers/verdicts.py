@@ -11,11 +11,13 @@ from minsup.papers.study import Study
 
 Outcome = Literal["holds", "holds in part", "does not hold", "not measured"]
 
+_RESULTS = {True: "passes", False: "fails", None: "undecided"}
+
 
 class Check(NamedTuple):
     case: str
     numbers: str
-    passed: bool
+    passed: bool | None  # None if a run that did not finish leaves the case open
     ratio: float | None = None
 
 
@@ -37,29 +39,32 @@ class Verdict(NamedTuple):
 
     @property
     def outcome(self) -> Outcome:
-        passed = [check.passed for check in self.checks]
+        passed = [check.passed for check in self.checks if check.passed is not None]
         if not passed:
             return "not measured"
         return "holds" if all(passed) else "holds in part" if any(passed) else "does not hold"
 
     @property
     def summary(self) -> str:
-        if not self.checks:
-            return "No case could be compared."
-        summary = f"{self._tally(self.checks)}."
+        tally = self._tally(self.checks)
+        summary = f"{tally[0].upper()}{tally[1:]}."
         if self.bitmap_checks:
             summary += f" With our bitmap counting: {self._tally(self.bitmap_checks)}."
         return summary
 
     def to_table(self) -> Table:
         rows: list[list[Cell]] = [
-            [check.case, check.numbers, "passes" if check.passed else "fails"]
-            for check in self.checks
+            [check.case, check.numbers, _RESULTS[check.passed]] for check in self.checks
         ]
         return Table(f"Rule: {self.claim.rule}", ["Case", "Numbers", "Result"], rows)
 
     def _tally(self, checks: list[Check]) -> str:
-        tally = f"{sum(check.passed for check in checks)} of {len(checks)} cases pass"
+        passed = [check.passed for check in checks if check.passed is not None]
+        if not passed:
+            return "no case could be compared"
+        tally = f"{sum(passed)} of {len(passed)} cases pass"
+        if undecided := len(checks) - len(passed):
+            tally += f" ({undecided} more undecided)"
         ratios = sorted(check.ratio for check in checks if check.ratio is not None)
         if not ratios:
             return tally
@@ -128,6 +133,7 @@ def compare(
         value, rival = quantity.of(mine), quantity.of(other)
         if value is not None and rival:
             yield at_most(case_of(run, mine), value, rival, factor, quantity)
-        elif {fate(run, mine), fate(run, other)} == {"ok", limit}:
+        else:
+            is_decided = {fate(run, mine), fate(run, other)} == {"ok", limit}
             numbers = f"{spell(run, mine, quantity)} against {spell(run, other, quantity)}"
-            yield Check(case_of(run, mine), numbers, mine.status == "ok")
+            yield Check(case_of(run, mine), numbers, mine.status == "ok" if is_decided else None)

@@ -34,7 +34,7 @@ def experiment(name: str, exhibits: Sequence[Table | Plot]) -> str:
     declared = EXPERIMENTS[name]
     heading = rf"\subsection*{{{latex(declared.paper.name)}, {latex(declared.heading)}}}"
     bodies = [table(each) if isinstance(each, Table) else plot(each) for each in exhibits]
-    return "\n".join([heading, latex(declared.method), "", *bodies, ""])
+    return "\n\n".join([heading, latex(declared.method) + r"\par\nopagebreak", *bodies, ""])
 
 
 def verdict_table(verdicts: Sequence[Verdict]) -> str:
@@ -62,22 +62,22 @@ def _tabular(kind: str, columns: str, header: list[str], rows: list[list[str]]) 
 def plot(content: Plot) -> str:
     ticks = content.ticks
     options = [
-        r"width=7.4cm, height=6cm, font=\footnotesize, ymajorgrids, scaled ticks=false",
+        r"width=10.5cm, height=6cm, font=\footnotesize, ymajorgrids, scaled ticks=false",
         rf"title={{\textbf{{{latex(content.title)}}}\\{latex(content.subtitle)}}}",
-        "title style={align=flush center, text width=6.5cm}",
+        "title style={align=flush center, text width=10cm}",
         f"xlabel={{{latex(content.x_title)}}}, ylabel={{{latex(content.y_title)}}}",
         "xmode=log" if content.log_x else "xmode=normal",
         "ymode=log" if content.log_y else "ymin=0, yticklabel style={/pgf/number format/fixed}",
         f"x dir={'reverse' if content.is_reversed else 'normal'}",
         f"xtick={{{','.join(f'{x:.10g}' for x in ticks)}}}",
         "xticklabels={" + ",".join("{" + tick_label(x) + "}" for x in ticks) + "}",
-        "legend style={at={(0.5,-0.25)}, anchor=north, draw=none, cells={anchor=west}}",
+        "legend pos=outer north east, legend style={draw=none, cells={anchor=west}}",
     ]
     body = [_line(line, place, content) for place, line in enumerate(content.lines)]
     if limit := content.limit:
         level = _coordinates(Dot(x, limit.y) for x in ticks)
         body.append(_addplot("gray, dashed, no marks", level, limit.label))
-    begin = "\\begin{tikzpicture}[baseline]\n\\begin{axis}[\n  " + ",\n  ".join(options) + "]"
+    begin = "\\begin{tikzpicture}\n\\begin{axis}[\n  " + ",\n  ".join(options) + "]"
     return "\n".join([begin, *filter(None, body), r"\end{axis}", r"\end{tikzpicture}"])
 
 

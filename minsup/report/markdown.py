@@ -22,7 +22,7 @@ def findings(study: Study) -> str:
         f"The documents are {documents.title}, with {documents.transactions:,} transactions.",
     ]
     for paper in PAPERS:
-        lines += ["", f"### {paper.name}", "", f"{paper.citation}.", ""]
+        lines += ["", f"### {paper.name}", "", f"{paper.citation}. {paper.idea}", ""]
         lines += ["| Claim | Verdict | Rule | Result |", "| --- | --- | --- | --- |"]
         lines += [
             f"| {v.claim.statement} | **{v.outcome}** | {v.claim.rule} | {v.summary} |"

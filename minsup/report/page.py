@@ -35,7 +35,7 @@ def document(study: Study, names: Sequence[str]) -> str:
 def _paper(paper: Paper, study: Study, names: Sequence[str]) -> Iterator[str]:
     own = [name for name in names if EXPERIMENTS[name].paper == paper]
     if own:
-        yield f'<h2>{escape(paper.name)}</h2><p class="note">{escape(paper.citation)}</p>'
+        yield f"<h2>{escape(paper.name)}</h2><p>{escape(paper.citation)}. {escape(paper.idea)}</p>"
         yield from (_verdict(each) for each in verdicts(study) if each.claim.paper == paper)
     for name in own:
         experiment = EXPERIMENTS[name]

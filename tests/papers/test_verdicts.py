@@ -116,7 +116,7 @@ def test_bitmap_counting_never_stands_in_for_the_papers():
     assert outcome("fpgrowth-time", slow_bitmap) == "holds"
     verdict = judge(CLAIMS["fpgrowth-time"], changed(STUDY, SCAN, samples=(4000,)))
     assert verdict.outcome == "does not hold"
-    assert verdict.summary.startswith("0 of 14 cases pass, at 4.00 times FP-growth's time")
+    assert verdict.summary.startswith("0 of 14 cases pass (1 more undecided), at 4.00 times")
     assert "bitmap counting: 14 of 14" in verdict.summary
 
 
@@ -128,9 +128,17 @@ def test_a_time_out_loses_and_so_do_the_points_skipped_after_it():
     study = changed(STUDY, SCAN, lambda key, point: point.min_support == "0.5%", status="time")
     study = changed(study, SCAN, lambda key, point: point.min_support == "0.25%", status="skipped")
     lost = [
-        check.numbers for check in judge(CLAIMS["apriori-time"], study).checks if not check.passed
+        check.numbers
+        for check in judge(CLAIMS["apriori-time"], study).checks
+        if check.passed is False
     ]
     assert lost == ["timed out against 1,000 s", "timed out earlier against 1,000 s"]
+
+
+def test_a_verdict_says_how_many_cases_a_time_out_left_open():
+    study = changed(STUDY, SCAN, lambda key, point: point.min_support == "6%", status="time")
+    assert "3 of 3 cases pass (1 more undecided)" in judge(CLAIMS["flat-memory"], study).summary
+    assert outcome("lower-supports", study) == "not measured"
 
 
 def test_a_crash_decides_nothing_and_is_reported():

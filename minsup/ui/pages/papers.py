@@ -34,7 +34,9 @@ class _Measuring(NamedTuple):
 
 
 def render() -> None:
-    widgets.heading("Papers", "Do two published speed-ups of Apriori do what they claim?")
+    top = st.container(horizontal=True, vertical_alignment="center")
+    with top:
+        widgets.heading("Papers", "Do two published speed-ups of Apriori do what they claim?")
     paper, view = _choose_view()
     own = [name for name, experiment in EXPERIMENTS.items() if experiment.paper == paper]
     names = own if view == _OVERVIEW else [view]
@@ -43,12 +45,13 @@ def render() -> None:
     fresh: dict[str, Run] = st.session_state.setdefault("papers_fresh", {})
     current: _Measuring | None = st.session_state.get("papers_measuring")
     running = current is not None and not current.background.done.is_set()
-    mine = {key: run for key, run in dict(fresh).items() if running or run.complete}
+    growing = current.keys if current and running else []
+    mine = {key: run for key, run in dict(fresh).items() if run.complete or key in growing}
     runs = {key: mine.get(key) or study.recorded()[key] for key in keys}
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(text.markdown(_origin(runs, mine)), width="stretch")
+    with top:
         _buttons(names, runs, fresh, running)
+    st.caption(text.markdown(_origin(runs, mine)))
     with st.container(key="messages"):
         if current and running:
             measuring.show_progress(current.background)
@@ -145,7 +148,7 @@ def _start(names: list[str], fresh: dict[str, Run]) -> None:
 
 
 def _overview(paper: Paper, runs: Study) -> None:
-    st.markdown(text.markdown(paper.citation))
+    st.markdown(f"**{text.markdown(paper.citation)}.** {text.markdown(paper.idea)}")
     _verdicts(verdicts(runs))
     st.caption(text.markdown(study.METHOD))
 
