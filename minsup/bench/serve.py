@@ -78,7 +78,7 @@ class _Server:
         try:
             function, self.seconds, most_bytes = pickle.loads(call)
             del call
-            self.send("started")
+            self.send("started", str(os.getpid()).encode())
             self.arm()
             value = pickle.dumps(function(), pickle.HIGHEST_PROTOCOL)
             if most_bytes is not None and len(value) > most_bytes:
@@ -100,7 +100,7 @@ class _Server:
     def arm(self) -> None:
         faulthandler.cancel_dump_traceback_later()
         if self.seconds is not None and not self.depth:
-            seconds = self.seconds + _ORPHAN_SECONDS
+            seconds = min(self.seconds + _ORPHAN_SECONDS, threading.TIMEOUT_MAX / 2)
             faulthandler.dump_traceback_later(seconds, exit=True, file=self.nowhere)
 
     def compiling(self, step: int) -> None:

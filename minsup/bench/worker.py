@@ -59,7 +59,7 @@ class _Process:
             stdout=subprocess.PIPE,
             env=os.environ | _ENVIRONMENT | paths,
         )
-        self.status = psutil.Process(self.popen.pid)
+        self.launched = self.status = psutil.Process(self.popen.pid)
         self.calls: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.frames: Frames = queue.SimpleQueue()
         # Threads, so that the caller never blocks on a pipe and can always cancel.
@@ -81,7 +81,7 @@ class _Process:
 
     def family(self) -> list[psutil.Process]:
         try:
-            return [self.status, *self.status.children(recursive=True)]
+            return [self.launched, *self.launched.children(recursive=True)]
         except psutil.Error:
             return []
 
@@ -150,7 +150,7 @@ class Worker:
     def pid(self) -> int | None:
         """None unless the process is alive."""
         process = self._process
-        return process.popen.pid if process and process.popen.poll() is None else None
+        return process.status.pid if process and process.popen.poll() is None else None
 
     @property
     def memory(self) -> int:
@@ -219,7 +219,11 @@ class Worker:
                 raise WorkerError(f"The worker process ended with code {process.popen.wait()}.")
             if frame[0] in ("value", "error"):
                 return frame
-            started |= frame[0] == "started"
+            if frame[0] == "started":
+                started = True
+                # On Windows, a virtual environment's Python only launches the real one.
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.status = psutil.Process(int(frame[1]))
             if frame[0] == "compiling":
                 meter.running, self.state = False, "compiling"
             elif started:

@@ -27,7 +27,7 @@ from minsup.ui import visitors
 from minsup.ui.host import LIMITS
 
 # After this long, a sweep finishes its point and goes to the back of the line.
-_TURN_SECONDS = 10.0
+_TURN_SECONDS = 3.0
 # Long enough for a browser to reconnect after a hiccup.
 _ABSENCE_SECONDS = 5.0
 _TICK_SECONDS = 0.5
@@ -107,10 +107,11 @@ class Background:
         self.latest = run = runner.begin(source, _allowed(plan))
         while not run.complete:
             with _line.turn(self._watch) as worker:
+                self._watch()
                 end = monotonic() + _TURN_SECONDS
                 while not run.complete and monotonic() < end:
-                    self._watch()
                     run = runner.advance(run, source, worker, self._watch, _HOST)
+                    self._watch()
                     self.latest = run = _without_internals(run)
                     on_point(run)
         return run
@@ -121,7 +122,7 @@ class Background:
             self._seen = monotonic()
         elif monotonic() - self._seen > _ABSENCE_SECONDS:
             self.problem, self._cancelled = "The connection was lost.", True
-        if self._cancelled:
+        if self._cancelled or not threading.main_thread().is_alive():  # the server is ending
             raise CancelledError
 
 

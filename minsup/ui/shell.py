@@ -32,9 +32,10 @@ def page(name: str) -> st.Page:
 
 
 def main() -> None:
+    # Before the navigation, or the browser fetches the page's own icon from Google for its tab.
+    st.set_page_config(page_icon=str(_START / "icon.svg"), layout="wide")
     chosen = st.navigation([page(name) for name in _ICONS], position="top")
-    icon = str(_START / "icon.svg")
-    st.set_page_config(f"{chosen.title} · minsup", page_icon=icon, layout="wide")
+    st.set_page_config(f"{chosen.title} · minsup")
     st.logo(str(_START / "logo.svg"))
     st.html(_START / "page.css")
     with st.container(key="script"):

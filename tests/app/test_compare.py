@@ -83,17 +83,25 @@ def test_a_sweep_is_drawn_saved_and_reopened(server, page):
 
 
 def test_the_first_visit_measures_by_itself_and_survives_changes(server, page):
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    page.route(lambda url: not url.startswith(server.url), refuse)
     page.goto(server.url)
     cancel = page.get_by_role("button", name="Cancel")
     expect(cancel).to_be_visible()
     type_into(page, "support", "9")
     expect(page.get_by_text(STALE)).to_be_visible()
-    page.get_by_role("link", name="Data").click()
+    page.get_by_test_id("stTopNav").get_by_role("link", name="Data").click()
     expect(page.get_by_role("heading", name="Data", exact=True)).to_be_visible()
-    page.get_by_role("link", name="Compare").click()
+    page.get_by_test_id("stTopNav").get_by_role("link", name="Compare").click()
     expect(page.locator(".st-key-chart-levels .main-svg").first).to_be_visible()
     expect(page.locator(".st-key-compare_support input")).to_have_value("9")
     assert 4 in drawn(page, "runtime")["apriori"]
+    assert outside == []
 
 
 def test_a_saved_run_with_wrong_answers_says_so_loudly(server, page):

@@ -16,7 +16,9 @@ ENDLESS = {"data": "households", "support": "1", "engines": "vertical:counting=s
 
 @pytest.fixture(scope="module")
 def shared():
-    with serving("--shared", "--time-limit", 600, "--memory-limit", "300MB") as server:
+    with serving(
+        "--shared", "--time-limit", 600, "--memory-limit", "300MB", "--upload-limit", "2MiB"
+    ) as server:
         yield server
 
 
@@ -69,6 +71,17 @@ def test_visitors_wait_in_line_and_cancel_frees_the_machine(shared):
         assert list(second.finish_sweep().tables[0]["itemsets"]) == [13]
 
 
+def test_a_long_sweep_lets_a_short_one_through(shared):
+    with Visitor(shared.url) as first, Visitor(shared.url) as second:
+        # Each point takes seconds, and none is skipped, as the engines differ.
+        engines = [f"hash:buckets={2**power}" for power in range(16)]
+        first.open(data="households", support="35", engines=engines, seconds=4).click("run")
+        second.open(**SMALL).click("run").finish_sweep()
+        assert list(second.tables[0]["itemsets"]) == [13]
+        assert first.open().widget("run").disabled
+        first.click("cancel").finish_sweep()
+
+
 def test_a_sweep_ends_when_its_visitor_leaves(shared):
     with Visitor(shared.url) as visitor:
         start_endless(visitor)
@@ -81,6 +94,7 @@ def test_a_link_cannot_raise_the_limits(shared):
         visitor.open(**SMALL, seconds=10**6, megabytes=10**6, threads=64)
         limits = [visitor.widget(f"compare_{name}") for name in ("seconds", "megabytes", "threads")]
         assert [(limit.value, limit.max) for limit in limits] == [(600, 600), (300, 300), (1, 1)]
+        assert visitor.widget("saved_run").max_upload_size_mb == 2
 
 
 def test_a_link_names_no_code_and_no_path(shared, tmp_path):

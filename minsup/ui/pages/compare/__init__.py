@@ -9,7 +9,7 @@ from minsup.bench.plan import Plan
 from minsup.bench.records import Run
 from minsup.data.catalog import CATALOG
 from minsup.model import text
-from minsup.model.errors import InputError
+from minsup.model.errors import InputError, LimitError
 from minsup.model.transactions import Transactions
 from minsup.ui import measuring, session, widgets, work
 from minsup.ui.pages.compare import controls, results
@@ -124,13 +124,13 @@ def _open() -> None:
     if (upload := st.session_state["saved_run"]) is None:
         return
     try:
-        run = store.loads(upload.getvalue())
+        run = work.run(store.loads, upload.getvalue(), label="Opening the run")
         if len(run.series) > _MOST_SERIES:
             raise InputError(f"The page can draw at most {_MOST_SERIES} engines.")
         shown = st.session_state.get(_SHOWN)
         if isinstance(shown, measuring.Sweep) and not shown.done.is_set():
             raise InputError("A sweep is running. Cancel it or let it finish, then open the file.")
-    except InputError as error:
+    except (InputError, LimitError) as error:
         st.session_state["compare_problem"] = str(error)
         return
     if (entry := CATALOG.get(run.dataset.name)) and entry.available:

@@ -22,7 +22,8 @@ _MOST = {
     "megabytes": max(work.LIMITS.memory // 10**6, 1),
 }
 # Lower thresholds would keep a first sweep with Apriori going for over half a minute.
-_MOST_SUGGESTED = 4
+# In a class, every second of it is one that the others wait.
+_MOST_SUGGESTED = 3 if work.LIMITS.shared else 4
 DEFAULTS = Settings().within(_MOST)
 
 _VALUE_LABELS = {
