@@ -86,7 +86,7 @@ def parse_ties(typed: str, baskets: list[list[str]]) -> list[str]:
     known = {label for basket in baskets for label in basket}
     labels = _labels(typed, "," if "," in typed or typed.strip() in known else None)
     if unknown := [label for label in labels if label not in known]:
-        raise InputError(f"The order of ties names {unknown[0]!r}, which is in no basket.")
+        raise InputError(f"The order of ties names {unknown[0][:40]!r}, which is in no basket.")
     return labels
 
 

@@ -1,7 +1,6 @@
 """Exercises on C(k) and L(k), marked against a trace."""
 
 import random
-from itertools import pairwise
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
@@ -40,7 +39,7 @@ class Mistake(NamedTuple):
 
 
 def exercise(seed: int, n_items: int = 5) -> Exercise:
-    """Baskets on which a pair fails, a triple is pruned and a triple is frequent."""
+    """Baskets on which one triple is pruned and another is frequent."""
     if n_items not in SIZES:
         raise InputError(f"An exercise has from {SIZES[0]} to {SIZES[-1]} items, not {n_items}.")
     # Only `random()` gives the same numbers in every version of Python.
@@ -64,7 +63,7 @@ def questions(trace: Trace) -> list[Question]:
     Recording(trace, "apriori", "hash")
     found = levels(trace)
     asked = [Question("L", 1, list(found[0].frequent))]
-    for _, level in pairwise(found):
+    for level in found[1:]:
         asked.append(Question("C", level.k, [candidate.items for candidate in level.counted]))
         if level.counted:
             asked.append(Question("L", level.k, list(level.frequent)))
@@ -96,7 +95,7 @@ def _why(items: Itemset, question: Question, recording: Recording, found: list[L
         return f"It is in {found_in(places)}. {against(len(places), recording.min_count)}."
     joined = {candidate.items: candidate for candidate in found[k - 1].joined}
     if items in joined:
-        reason = why_generated(joined[items], recording)
+        reason = _why_generated(joined[items], recording)
         if joined[items].fate == "infrequent":
             reason += " It will turn out infrequent, but only counting can show that."
         return reason
@@ -108,7 +107,7 @@ def _why(items: Itemset, question: Question, recording: Recording, found: list[L
     )
 
 
-def why_generated(candidate: Candidate, recording: Recording) -> str:
+def _why_generated(candidate: Candidate, recording: Recording) -> str:
     """Why an itemset from the join is a candidate, or is not."""
     source = named("L", len(candidate.items) - 1)
     if recording.engine == "hash" and len(candidate.items) == 2:

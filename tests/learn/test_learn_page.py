@@ -67,6 +67,9 @@ def test_every_step_of_every_engine_fits_the_screen(visit, example):
             visitor.locator(".st-key-learn_engine button").nth(place).click()
         said(visitor).to_contain_text(opening)
         settle(visitor)
+        visitor.keyboard.press("ArrowRight")
+        said(visitor).to_contain_text("One pass over the transactions")
+        visitor.keyboard.press("Home")
         seen = visitor.locator(".player").evaluate(WALK)
         assert len(seen) > 9
         assert seen[-1][0].startswith("The result is")
@@ -106,6 +109,9 @@ def test_two_lattices_side_by_side(visit):
     expect(visitor.locator(".picture text.title")).to_have_text(["Apriori", "FP-growth"])
     expect(visitor.locator(".picture")).to_contain_text("13 frequent, 4 counted in vain, 5 pruned")
     assert visitor.locator(".player").evaluate(FAULTS, 12) == []
+    # The check notices a label that is moved onto another.
+    visitor.locator("text.title").first.evaluate("title => title.setAttribute('y', 38)")
+    assert visitor.locator(".player").evaluate(FAULTS, 12)
 
 
 def test_practice_explains_a_mistake_and_moves_on(visit):
@@ -113,7 +119,7 @@ def test_practice_explains_a_mistake_and_moves_on(visit):
     answer = visitor.get_by_role("textbox")
     answer.fill("I1 I2 I3 I4")
     answer.press("Enter")
-    expect(visitor.get_by_role("alert")).to_contain_text("{I5} is missing. It is in T1 and T8.")
+    expect(visitor.get_by_text("{I5} is missing. It is in T1 and T8.")).to_be_visible()
     answer.fill("I1 I2 I3 I4 I5")
     answer.press("Enter")
     expect(visitor.get_by_text("the candidates of size 2")).to_be_visible()

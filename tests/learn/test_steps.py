@@ -110,6 +110,13 @@ def test_every_preset_is_legible_on_a_projector(example, engine):
     assert max(page["size"][0] for slide in slides for page in slide["pages"]) < 860 * 1.5
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_long_names_are_drawn_on_shelves(engine):
+    names = ["other vegetables", "whipped/sour cream", "root vegetables", "semi-skimmed milk"]
+    trace = minsup.trace([names, names, names[1:]], min_count=2, engine=engine)
+    assert max(step_picture(step).width for step in learn.steps(trace)) < 860 * 1.6
+
+
 def test_the_pages_of_a_long_table_show_every_row():
     step = learn.steps(Lesson.of("tan-blocks").trace("eclat"))[-1]
     notes = [text for page in step_pages(step) for text in texts(page) if text.startswith("rows")]
@@ -163,6 +170,11 @@ def test_too_many_itemsets_or_steps_are_refused():
         learn.steps(minsup.trace([range(10)] * 30, min_count=31, engine="hash"))
     with pytest.raises(minsup.LimitError, match="room for 7 items, and 15 are frequent"):
         learn.lattice(Lesson.of("tan-blocks").trace("apriori"))
+
+
+def test_a_lattice_without_frequent_items_says_what_it_left_out():
+    lattice = learn.lattice(minsup.trace([range(9)], min_count=2))
+    assert texts(lattice_picture(lattice))[-1] == "not shown: 9 infrequent items"
 
 
 def test_a_reader_refuses_another_engines_trace():

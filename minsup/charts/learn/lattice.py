@@ -1,6 +1,7 @@
 """Lattices side by side, a column for each size of itemset. No mark relies on colour alone."""
 
 from collections import Counter
+from collections.abc import Iterator
 from string import ascii_uppercase
 from typing import Any
 
@@ -10,8 +11,8 @@ from minsup.learn.recording import Itemset, subsets_of
 from minsup.model.engines import ENGINES
 from minsup.model.text import counted
 
-_WIDTH, _HEIGHT = 1200, 490
-_TOP, _LEGEND_HEIGHT = 60, 34
+_WIDTH, _HEIGHT = 1200, 510
+_TOP, _LEGEND_HEIGHT = 76, 34
 _NODE_HEIGHT = 22
 _SIZE = 15
 _LONGEST_NAME = 14
@@ -86,25 +87,33 @@ def _draw(lattice: Lattice, names: dict[Any, str], width: float) -> svg.Drawing:
     height = max(_HEIGHT - _TOP - _LEGEND_HEIGHT, min(tallest, 21) * (_NODE_HEIGHT + 2))
     taken = sum(width * n for width, n in zip(widths, files, strict=True))
     space = min(max((width - taken) / max(len(columns) - 1, 1), 14), 130)
-    places, x = {}, 0.0
+    places, headings, x = {}, [], 0.0
     for column, node_width, n_files in zip(columns, widths, files, strict=True):
         for row, itemset in enumerate(column):
             y = _TOP + (row + 0.5) * height / len(column)
             places[itemset] = (x + row % n_files * (node_width + 2), y, node_width)
-        x += n_files * node_width + space
+        end = x + n_files * node_width
+        size = f"size {len(column[0])}"
+        headings.append(svg.label((x + end) / 2, _TOP - 15, size, "middle small quiet"))
+        headings.append(svg.line([(x, _TOP - 4), (end, _TOP - 4)], "faint"))
+        x = end + space
     marks = Counter(point.mark for point in lattice.points.values())
     summary = ", ".join(f"{marks[mark]} {words}" for mark, words in _WORDS.items())
     parts = [svg.title(ENGINES[lattice.engine].title), svg.label(0, 38, summary, "small quiet")]
-    for itemset, (left, y, _) in places.items():
-        mark = lattice.points[itemset].mark
-        if mark == "never generated" and len(columns) > _MOST_FULLY_LINKED:
-            continue
-        style = "strong" if mark == "frequent" else "faint"
-        for start, from_y, span in (places[subset] for subset in subsets_of(itemset) if subset):
-            parts.append(svg.line([(start + span, from_y), (left, y)], style))
+    parts += [*headings, *_edges(lattice, places)]
     for itemset, point in lattice.points.items():
         parts.append(_node(*places[itemset], _caption(spelled[itemset], point), point))
     return svg.Drawing(max(x - space, svg.text_width(summary, _SIZE)), _TOP + height + 6, parts)
+
+
+def _edges(lattice: Lattice, places: dict[Itemset, tuple[float, float, float]]) -> Iterator[str]:
+    for itemset, (left, y, _) in places.items():
+        mark = lattice.points[itemset].mark
+        if mark == "never generated" and len(lattice.items) > _MOST_FULLY_LINKED:
+            continue
+        for start, from_y, span in (places[subset] for subset in subsets_of(itemset) if subset):
+            style = "strong" if mark == "frequent" else "faint"
+            yield svg.line([(start + span, from_y), (left, y)], style)
 
 
 def _legend(names: dict[Any, str], left_out: Itemset) -> svg.Drawing:

@@ -1,4 +1,6 @@
-"""A step's panels side by side, as large as they fit."""
+"""A step's panels side by side, as large as they fit. Very wide ones go on several shelves."""
+
+from collections.abc import Sequence
 
 from minsup.charts.learn.svg import Picture
 from minsup.charts.learn.tables import TableLayout
@@ -9,9 +11,10 @@ from minsup.learn.scene import Panel, Step, Table
 # The room on a screen of 1280 by 720. A picture that needs more is shown smaller.
 WIDTH, HEIGHT = 860, 410
 
-_GAP, _WIDE_GAP = 30, 64
+_GAP, _WIDE_GAP, _SHELF_GAP = 30, 64, 10
 # How much of that room a picture may take, from the largest type to the smallest.
 _ZOOMS = (0.72, 0.85, 1, 1.14, 1.3)
+_STACKING_ZOOM = 1.45
 _MOST_ZOOM = 2
 
 Layout = TableLayout | TreeLayout
@@ -24,31 +27,58 @@ def step_picture(step: Step) -> Picture:
 
 def step_pages(step: Step) -> list[Picture]:
     """The step's picture, then as many more as it takes to show all rows of its long tables."""
-    for zoom in _ZOOMS:
-        layouts = [_layout(panel, HEIGHT * zoom) for panel in step.panels]
-        if _width(layouts) <= WIDTH * zoom and (zoom >= 1 or all(e.fits for e in layouts)):
-            break
-    _narrow(layouts, WIDTH * zoom)
-    n_pages = max(layout.n_pages for layout in layouts)
-    return [_page(layouts, page, zoom) for page in range(n_pages)]
-
-
-def _page(layouts: list[Layout], page: int, zoom: float) -> Picture:
-    drawings = [layout.draw(page) for layout in layouts]
-    zoom = max(zoom, _width(layouts) / WIDTH, *(drawing.height / HEIGHT for drawing in drawings))
-    if zoom > _MOST_ZOOM:
+    pages = _pages([step.panels])
+    if pages[0].width > WIDTH * _STACKING_ZOOM:
+        pages = min(pages, _pages(_shelved(step.panels)), key=lambda pages: pages[0].width)
+    if pages[0].width > WIDTH * _MOST_ZOOM:
         too_large("a picture would be too small to read", "Use fewer items, or shorter names.")
-    spare = WIDTH * zoom - _width(layouts)
-    widening = min(spare / len(layouts), _WIDE_GAP - _GAP)
-    panels, x = [], (spare - widening * (len(layouts) - 1)) / 2 + 2
-    for drawing in drawings:
-        panels.append((x, 0.0, drawing.parts))
-        x += drawing.width + _GAP + widening
+    return pages
+
+
+def _shelved(panels: Sequence[Panel]) -> list[list[Panel]]:
+    shelves: list[list[Panel]] = []
+    for panel in panels:
+        # In endless height, no table wraps.
+        if shelves and _width(_layouts([*shelves[-1], panel], 1e6)) <= WIDTH * _STACKING_ZOOM:
+            shelves[-1].append(panel)
+        else:
+            shelves.append([panel])
+    return shelves
+
+
+def _pages(panels: Sequence[Sequence[Panel]]) -> list[Picture]:
+    for zoom in _ZOOMS:
+        height = (HEIGHT * zoom + _SHELF_GAP) / len(panels) - _SHELF_GAP
+        shelves = [_layouts(shelf, height) for shelf in panels]
+        is_roomy = zoom >= 1 or all(layout.fits for shelf in shelves for layout in shelf)
+        if is_roomy and max(map(_width, shelves)) <= WIDTH * zoom:
+            break
+    for shelf in shelves:
+        _narrow(shelf, WIDTH * zoom)
+    n_pages = max(layout.n_pages for shelf in shelves for layout in shelf)
+    return [_page(shelves, page, zoom) for page in range(n_pages)]
+
+
+def _page(shelves: list[list[Layout]], page: int, zoom: float) -> Picture:
+    drawings = [[layout.draw(page) for layout in shelf] for shelf in shelves]
+    heights = [max(drawing.height for drawing in shelf) + _SHELF_GAP for shelf in drawings]
+    zoom = max(zoom, max(map(_width, shelves)) / WIDTH, (sum(heights) - _SHELF_GAP) / HEIGHT)
+    panels = []
+    for place, shelf in enumerate(shelves):
+        spare = WIDTH * zoom - _width(shelf)
+        widening = min(spare / len(shelf), _WIDE_GAP - _GAP)
+        x = (spare - widening * (len(shelf) - 1)) / 2 + 2
+        for drawing in drawings[place]:
+            panels.append((x, float(sum(heights[:place])), drawing.parts))
+            x += drawing.width + _GAP + widening
     return Picture(WIDTH * zoom, HEIGHT * zoom, panels)
 
 
-def _layout(panel: Panel, height: float) -> Layout:
-    return TableLayout(panel, height) if isinstance(panel, Table) else TreeLayout(panel, height)
+def _layouts(panels: Sequence[Panel], height: float) -> list[Layout]:
+    return [
+        TableLayout(panel, height) if isinstance(panel, Table) else TreeLayout(panel, height)
+        for panel in panels
+    ]
 
 
 def _width(layouts: list[Layout]) -> float:

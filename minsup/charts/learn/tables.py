@@ -23,7 +23,7 @@ class TableLayout:
     def __init__(self, table: Table, height: float) -> None:
         self.table = table
         self.n_rows = max(len(table.rows), len(table.final), 1)
-        self.capacity = int((height - TOP) // ROW_HEIGHT)
+        self.capacity = max(int((height - TOP) // ROW_HEIGHT), 3)
         self.n_columns = ceil(self.n_rows / self.capacity)
         self.fits = self.n_columns == 1
         widths = [svg.text_width(name, _HEADER_SIZE) for name in table.header]
@@ -67,7 +67,9 @@ class TableLayout:
         for place, row in enumerate(rows[first : first + room]):
             column, depth = divmod(place, per_column)
             shapes = _row(row, self.starts, self.column_width)
-            parts.append(svg.moved(shapes, column * pitch, TOP + (depth + 0.5) * ROW_HEIGHT))
+            parts.append(
+                svg.moved(shapes, column * pitch, TOP + depth * ROW_HEIGHT + ROW_HEIGHT // 2)
+            )
         if not rows and not self.table.final:
             parts.append(svg.label(_MARGIN, TOP + ROW_HEIGHT / 2, "empty", "quiet"))
         if not self.is_whole:

@@ -10,7 +10,6 @@ from minsup.learn.narration import apriori, shared
 from minsup.learn.recording import Itemset, Recording
 from minsup.learn.scene import Cell, Chip, Row, Step, Table, chips, tone_if
 from minsup.learn.words import braced, listed, named, transaction, verb
-from minsup.model import text
 from minsup.model.text import counted
 
 CODE = {
@@ -31,7 +30,7 @@ Contents = dict[int, Counter[Itemset]]
 
 # A larger table shows only the buckets that some pair falls into.
 _MOST_EMPTY_SHOWN = 16
-_PAIR_CHARACTERS = 40
+_PAIR_CHARACTERS = 44
 
 
 def narrate(recording: Recording) -> Iterator[Step]:
@@ -92,7 +91,7 @@ def _row(bucket: int, pairs: Counter[Itemset], focus: Itemset = ()) -> Row:
 
 def _pair_chips(pairs: Counter[Itemset], focus: Itemset) -> Cell:
     made = [
-        Chip(text.itemset(pair) + (f" ×{n}" if n > 1 else ""), tone_if(pair == focus, "focus"))
+        Chip(braced(pair) + (f" ×{n}" if n > 1 else ""), tone_if(pair == focus, "focus"))
         for pair, n in pairs.items()
     ]
     room = max(_PAIR_CHARACTERS // max((len(chip.text) for chip in made), default=1), 2)

@@ -80,7 +80,8 @@ def _ask(sheet: Worksheet, done: int) -> None:
         return
     with widgets.alerts():
         if mistakes := work.run(mark, sheet.lesson, question, typed, label="Checking"):
-            st.warning("\n".join(map(_explained, mistakes)))
+            st.warning(f"Not yet: {text.counted(len(mistakes), 'mistake')}.")
+            st.markdown("\n".join(map(_explained, mistakes)))
             return
         _advance(sheet, done + 1)
         st.toast(f"{question.name} is right.", icon=":material/check:")
