@@ -109,7 +109,10 @@ def beside_pyfim(folder: Path) -> None:
     cases = {
         "100,000 lists of ints": (integers, lambda: integers),
         "100,000 lists of strs": (strings, lambda: strings),
-        "The same as a FIMI file": (path, lambda: map(str.split, path.read_text().splitlines())),
+        "The same as a FIMI file": (
+            path,
+            lambda: [line.split() for line in path.read_text().splitlines()],
+        ),
         "10 lists of strs": (strings[:10], lambda: strings[:10]),
     }
     print("\n| Baskets | minsup.load | PyFIM's reading | Ratio |\n| --- | ---: | ---: | ---: |")

@@ -60,7 +60,8 @@ def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]
 def _not_text(name: str) -> InputError:
     return InputError(
         f"{name} is not text, a workbook or a Parquet file: it holds zero bytes or others that "
-        f"are no letters. If it is text in a rare encoding, name that, as in {spelled(encoding='utf-16-le')}."
+        f"are no letters. If it is text in a rare encoding, name that, "
+        f"as in {spelled(encoding='utf-16-le')}."
     )
 
 

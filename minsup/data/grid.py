@@ -63,7 +63,7 @@ class Grid:
         """For each row, whether it has exactly these codes."""
         place = int(np.argmax(row != BLANK))
         same = self.column(place) == row[place]
-        for other in np.flatnonzero(same):
+        for other in np.flatnonzero(same).tolist():
             same[other] = np.array_equal(self.row(other), row)
         return np.asarray(same)
 

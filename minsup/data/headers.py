@@ -37,7 +37,7 @@ def with_header(grid: Grid, options: Options) -> tuple[Grid, list[str]]:
 
 
 def shown(cells: list[str], most: int = 6) -> str:
-    return itemset(cell[:40] for cell in cells[:most]) + (", …" if len(cells) > most else "")
+    return itemset(cell[:40] for cell in cells[:most]) + " and more" * (len(cells) > most)
 
 
 def _title_notes(titles: list[list[str]]) -> list[str]:

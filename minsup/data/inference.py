@@ -75,13 +75,13 @@ def _named_layout(sample: Sample, keys: list[int], ids: list[int], usual: Layout
         return "basket"
     if is_unnamed:
         return _bare_layout(sample, keys)
+    marks = sum(n for text, n in sample.texts.items() if vocabulary.is_plain_flag(text))
+    if not usual and marks > 0.55 * sample.texts.total():
+        raise _doubt(sample, "onehot", "categorical", is_long=bool(has_roles))
     if headed(sample, vocabulary.names_item) and (keys or ids or _could_be_long(sample)):
         raise _doubt(sample, "categorical", is_long=True)
     if not keys and (has_roles or not usual) and _could_be_long(sample, by_name=bool(ids)):
         raise _doubt(sample, "categorical", is_long=True)
-    marks = sum(n for text, n in sample.texts.items() if vocabulary.is_plain_flag(text))
-    if not usual and marks > 0.55 * sample.texts.total():
-        raise _doubt(sample, "onehot", "categorical")
     if usual or sample.is_table:
         return "categorical"
     if sum(name in sample.texts for name in names) > len(names) / 2:

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from minsup.data.room import require_room
-from minsup_engines.compiled import Array, inlined, kernel
+from minsup_engines.compiled import Array, inlined, kernel, popcount
 
 BLANK = 0  # the code of the empty string
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HASHED = np.uint64(1 << 63)
-_EXACT_LENGTH = 7  # a string up to this long is its own key
+_LOW_BITS, _HIGH_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
+_WORD = 8
+PADDING = _WORD  # spare bytes after the last string, which is read a word at a time
 
 
 class Strings(NamedTuple):
@@ -20,12 +22,14 @@ class Strings(NamedTuple):
     starts: Array
 
     def at(self, codes: Array) -> list[str]:
+        if 4 * len(codes) > len(self.starts):
+            return list(map(self.pool.decode().split("\0").__getitem__, codes.tolist()))
         bounds = zip(self.starts[codes].tolist(), self.starts[codes + 1].tolist(), strict=True)
         return [self.pool[start : end - 1].decode() for start, end in bounds]
 
 
 def intern(text: Array, count: int) -> tuple[Array, Strings]:
-    """A code for each of the `count` strings in `text`, each of which ends with a zero byte."""
+    """A code for each of the `count` strings in `text`, each ended by a zero byte, then PADDING."""
     codes = np.empty(count, np.int32)
     pool = np.empty(len(text) + 1, np.uint8)
     starts = np.empty(count + 2, np.int64)
@@ -34,7 +38,7 @@ def intern(text: Array, count: int) -> tuple[Array, Strings]:
     position, done, distinct = 0, 0, 1
     while True:
         position, done, distinct = _intern(
-            text, position, codes, done, table, pool, starts, distinct
+            _words(text), position, codes, done, table, _words(pool), starts, distinct
         )
         if done == count:
             return codes, Strings(pool[: starts[distinct]].tobytes(), starts[: distinct + 1].copy())
@@ -42,6 +46,11 @@ def intern(text: Array, count: int) -> tuple[Array, Strings]:
         larger = np.zeros((4 * len(table), 2), np.uint64)
         _rehash(table, larger)
         table = larger
+
+
+def _words(text: Array) -> Array:
+    """The eight bytes from each position on."""
+    return np.ndarray(len(text) - _WORD + 1, np.uint64, text.data, strides=(1,))
 
 
 @inlined
@@ -55,16 +64,34 @@ def _next(slot: np.uint64, table: Array) -> np.uint64:
 
 
 @inlined
-def _same(text: Array, start: int, end: int, pool: Array, stored: int) -> bool:
-    for place in range(end - start + 1):
-        if text[np.uint64(start + place)] != pool[np.uint64(stored + place)]:
-            return False
-    return True
+def _key(words: Array, start: int) -> tuple[np.uint64, int]:
+    """The key and length of a string. One of under eight bytes is its own key."""
+    digest, length = np.uint64(0), 0
+    while True:
+        word = words[np.uint64(start + length)]
+        zeros = (word - _LOW_BITS) & ~word & _HIGH_BITS  # the lowest marks the first zero byte
+        if zeros:
+            break
+        digest = (digest ^ (digest >> np.uint64(31)) ^ word) * _MIXER
+        length += _WORD
+    mask = (zeros ^ (zeros - np.uint64(1))) >> np.uint64(8)
+    key = (digest ^ (word & mask)) | _HASHED if length else word & mask
+    return key, length + (popcount(mask) >> 3)
+
+
+@inlined
+def _same(words: Array, start: int, length: int, pool: Array, stored: int) -> bool:
+    """Compare a string of at least a word. The last word ends on its zero byte."""
+    last = length + 1 - _WORD
+    difference = words[np.uint64(start + last)] ^ pool[np.uint64(stored + last)]
+    for place in range(0, last, _WORD):
+        difference |= words[np.uint64(start + place)] ^ pool[np.uint64(stored + place)]
+    return not difference
 
 
 @kernel
 def _intern(
-    text: Array,
+    words: Array,
     position: int,
     codes: Array,
     done: int,
@@ -75,30 +102,22 @@ def _intern(
 ) -> tuple[int, int, int]:
     """Go on until every string has a code or the table of (key, code) rows is half full."""
     while done < len(codes) and 2 * distinct < len(table):
-        start, key, digest = position, np.uint64(0), np.uint64(0)
-        while text[np.uint64(position)]:
-            byte = np.uint64(text[np.uint64(position)])
-            key = (key << np.uint64(8)) | byte
-            digest = digest * np.uint64(33) + byte
-            position += 1
-        is_exact = position - start <= _EXACT_LENGTH
-        if not is_exact:
-            key = (digest * _MIXER + key) | _HASHED
+        key, length = _key(words, position)
         slot = _home(key, table)
         while key and table[slot, 0]:
             if table[slot, 0] == key and (
-                is_exact or _same(text, start, position, pool, starts[table[slot, 1]])
+                length < _WORD or _same(words, position, length, pool, starts[table[slot, 1]])
             ):
                 break
             slot = _next(slot, table)
-        position += 1
         if key and not table[slot, 0]:
             table[slot, 0], table[slot, 1] = key, distinct
-            for place in range(position - start):
-                pool[starts[distinct] + place] = text[start + place]
-            starts[distinct + 1] = starts[distinct] + position - start
+            for place in range(0, length + 1, _WORD):
+                pool[starts[distinct] + place] = words[position + place]
+            starts[distinct + 1] = starts[distinct] + length + 1
             distinct += 1
         codes[done] = np.int32(table[slot, 1]) if key else BLANK
+        position += length + 1
         done += 1
     return position, done, distinct
 

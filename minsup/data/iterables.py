@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from minsup.data.assembly import assemble, noted, occurring, offsets_of, picker, recoded
-from minsup.data.interning import intern
+from minsup.data.interning import PADDING, intern
 from minsup.data.room import require_room_for_cells
 from minsup.model.errors import InputError
 from minsup.model.text import counted
@@ -107,7 +107,7 @@ def _from_integers(rows: list[Any], offsets: Array) -> Transactions | None:
 def _from_strings(rows: list[Any], offsets: Array) -> Transactions | None:
     """None unless all items are text that is not empty and holds no zero byte."""
     try:
-        joined = "\0".join([*map("\0".join, filter(None, rows)), ""]).encode()
+        joined = "\0".join([*map("\0".join, filter(None, rows)), " " * PADDING]).encode()
     except (TypeError, UnicodeError):
         return None
     text = np.frombuffer(joined, np.uint8)

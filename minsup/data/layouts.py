@@ -148,6 +148,7 @@ def _keys(grid: Grid, columns: list[int]) -> Array:
 
 def _pair_numbers(first: Array, second: Array) -> tuple[Array, Array, Array]:
     """A number for each place's pair of values, and the two values of each number."""
+    numbers: Array
     base = int(second.max(initial=0)) + 1
     pairs = first.astype(np.int64) * base + second
     if (span := int(pairs.max(initial=0)) + 1) < min(4 * len(pairs), 2**31):

@@ -88,8 +88,8 @@ def _read(source: Any, given: dict[str, Any]) -> Transactions:
         name = "standard input" if path == "-" else os.path.basename(path)
         content = read_path(path, name)
     elif hasattr(source, "read") and not hasattr(source, "columns"):
-        name = getattr(source, "name", None)
-        name = os.path.basename(name) if isinstance(name, str) else "data"
+        label = getattr(source, "name", None)
+        name = os.path.basename(label) if isinstance(label, str) else "data"
         content = read_stream(source, name)
     else:
         return from_object(source, options)

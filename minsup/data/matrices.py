@@ -35,7 +35,7 @@ def _blocks(matrix: Array) -> list[Array]:
 
 def from_dense(matrix: Array, labels: list[Any]) -> Transactions:
     lengths, columns, negative = [], [], 0
-    require_room_for_cells(np.count_nonzero(matrix), len(matrix))
+    require_room_for_cells(int(np.count_nonzero(matrix)), len(matrix))
     for block in _blocks(matrix):
         is_held = block if block.dtype.kind == "b" else block > 0
         negative += 0 if block is is_held else int(np.count_nonzero(block < 0))

@@ -121,7 +121,7 @@ def _encoding(value: Any) -> str:
         raise InputError(f'{value!r} is no text encoding. Try "utf-8" or "cp1252".') from error
 
 
-_CHECKS = {
+_CHECKS: dict[str, Callable[[Any], Any]] = {
     "layout": _layout,
     "transaction": lambda value: tuple(value) if isinstance(value, list | tuple) else (value,),
     "item": _item,

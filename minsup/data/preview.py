@@ -62,7 +62,9 @@ def basket_lines(data: Transactions) -> list[str]:
     lines = []
     for row in range(min(len(data), SHOWN_ROWS)):
         codes = data.codes[data.offsets[row] : data.offsets[row + 1]][:_SHOWN_LETTERS]
-        lines.append(_clipped(itemset(data.items[code] for code in codes)))
+        lines.append(
+            _clipped("{" + itemset(data.items[code] for code in codes).replace("\n", " ") + "}")
+        )
     return lines
 
 

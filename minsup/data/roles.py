@@ -102,7 +102,8 @@ def holds_lists(values: list[str]) -> str | None:
 
 def id_columns(sample: Sample) -> list[int]:
     """Columns with a different value in every row, where name or values say that they are ids."""
-    grid, ids = sample.grid, []
+    grid = sample.grid
+    ids: list[int] = []
     for column in sample.columns:
         name, is_first = grid.heading(column), column == len(ids)
         if len(ids) + 1 == len(sample.columns) or not (is_first or name):

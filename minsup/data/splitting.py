@@ -3,7 +3,7 @@
 import numpy as np
 
 from minsup.data.grid import Grid
-from minsup.data.interning import intern
+from minsup.data.interning import PADDING, intern
 from minsup.data.room import require_room, require_room_for_cells
 from minsup.model.errors import InputError
 from minsup_engines.compiled import Array, inlined, kernel
@@ -22,7 +22,7 @@ def split(content: bytes, separator: str, first_line: int = 1) -> Grid:
     most_cells = occurrences(content, b" \t" if separator == " " else separator.encode())
     require_room(2 * len(text), "the text")
     require_room_for_cells(most_cells + line_ends, line_ends)
-    cells = np.empty(len(text) + 2, np.uint8)
+    cells = np.empty(len(text) + 2 + PADDING, np.uint8)
     offsets, lines = np.zeros(line_ends + 1, np.int64), np.empty(line_ends, np.int64)
     rows, size, blank_rows, unclosed = _split(text, ord(separator), cells, offsets, lines)
     if unclosed:
@@ -30,7 +30,7 @@ def split(content: bytes, separator: str, first_line: int = 1) -> Grid:
             f"The quote that opens a cell on line {unclosed + first_line - 1:,} is not closed at "
             'the end of a cell. Write a quote inside a cell as "", and quote the whole cell.'
         )
-    codes, strings = intern(cells[:size], int(offsets[rows]))
+    codes, strings = intern(cells[: size + PADDING], int(offsets[rows]))
     lines = lines[:rows]
     lines += first_line - 1
     return Grid(offsets[: rows + 1], codes, len(strings.starts) - 1, strings.at, lines, blank_rows)
@@ -49,7 +49,7 @@ def occurrences(content: bytes, characters: bytes) -> int:
 @inlined
 def _at(text: Array, position: int) -> int:
     """The byte at a position. The text ends as if with a line break."""
-    return text[np.uint64(position)] if position < len(text) else _NEWLINE  # type: ignore[no-any-return]
+    return text[np.uint64(position)] if position < len(text) else _NEWLINE
 
 
 @inlined

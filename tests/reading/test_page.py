@@ -55,7 +55,7 @@ def test_upload_a_long_table_pick_its_columns_and_compare_engines(page, server, 
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value(
         "sales.csv without bag (yours)"
     )
-    expect(page.locator(".st-key-compare-charts")).to_contain_text("eclat", ignore_case=True)
+    expect(page.get_by_text("found the same itemsets")).to_contain_text("7 itemsets")
     expect(page.locator(".st-key-compare-charts .scatterlayer .point").first).to_be_visible()
 
     stranger = new_page(chromium)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -66,19 +65,7 @@ def _raw_rows(lines: list[str]) -> None:
 
 def _baskets(data: Transactions) -> None:
     st.markdown("**The first transactions, as understood**")
-    lines = basket_lines(data)
-    sizes = np.diff(data.offsets[: len(lines) + 1])
-    st.dataframe(
-        # The table has a button that saves it as CSV.
-        pd.DataFrame({"Length": sizes, "Items": list(map(text.spreadsheet, lines))}),
-        height=_HEIGHT,
-        row_height=26,
-        hide_index=True,
-        column_config={
-            "Length": st.column_config.NumberColumn(width=65),
-            "Items": st.column_config.TextColumn(width="large"),
-        },
-    )
+    st.code("\n".join(basket_lines(data)), language=None, line_numbers=True, height=_HEIGHT)
 
 
 def _leave_out(data: Transactions) -> None:
