@@ -34,7 +34,7 @@ class Grid:
 
     @cached_property
     def width(self) -> int:
-        return max(int(self.lengths.max(initial=0)), len(self.names or ()))
+        return max(_longest(self.offsets), len(self.names or ()))
 
     def labels_at(self, codes: Array) -> list[Any]:
         """Values without outer white space, and None for a blank."""
@@ -107,6 +107,14 @@ def grid_of(offsets: Array, codes: Array, labels: list[Any], names: list[Any] | 
     kept = np.flatnonzero(lengths)
     offsets, blank_rows = offsets_of(lengths[kept]), len(lengths) - len(kept)
     return Grid(offsets, codes[:size], len(labels), picker(labels), kept + 1, blank_rows, names)
+
+
+@kernel
+def _longest(offsets: Array) -> int:
+    longest = 0
+    for row in range(len(offsets) - 1):
+        longest = max(longest, offsets[row + 1] - offsets[row])
+    return longest
 
 
 @kernel

@@ -25,6 +25,8 @@ def with_header(grid: Grid, options: Options) -> tuple[Grid, list[str]]:
         row = next((row for row in reversed(top.candidates()) if top.is_header(row)), None)
     if row is None and options.header:
         row = top.title_rows()
+    if row is None and options.layout in ("onehot", "categorical") and top.could_name_columns():
+        row = 0
     if row is None:
         titles = top.title_rows()
         if options.header is None and options.layout != "basket" and not options.names_columns:
@@ -49,7 +51,11 @@ def _title_notes(titles: list[list[str]]) -> list[str]:
 def _under_header(grid: Grid, row: int, notes: list[str]) -> Grid:
     (names,) = grid.rows(row, row + 1).text_rows()
     body = grid.rows(row + 1)
-    if len(body) and (body.lengths[:200] == len(names) + 1).all() and Sample(body).counts_up(0):
+    if (
+        len(body)
+        and (body.rows(0, 200).lengths == len(names) + 1).all()
+        and Sample(body).counts_up(0)
+    ):
         names = names if vocabulary.names_id(names[0]) else ["", *names]  # R's row names
     copies = body.copies_of(grid.row(row))
     # A row of items may equal a header that was declared, but not one that holds known names.
@@ -109,6 +115,12 @@ class _Top:
             is_rare = 2 * times[0] <= len(self.grid) and any(map(_is_known_name, self.rows[row]))
             return bool(is_rare and self.grid.copies_of(codes).sum() == times[0])
         return bool(len(distinct) and times.max() == 1)
+
+    def could_name_columns(self) -> bool:
+        """Enough for a layout that hardly ever comes without a header."""
+        names = self.rows[0]
+        is_data = any(map(vocabulary.is_value, names)) or all(map(vocabulary.is_flag, names[1:]))
+        return len(self.rows) > 1 and self.is_fresh(0) and not is_data
 
     def filled(self, row: int) -> int:
         return sum(map(bool, self.rows[row]))

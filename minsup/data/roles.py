@@ -82,7 +82,8 @@ def long_plan(sample: Sample, keys: list[int], item: int | None) -> Plan:
     if item is not None and (keys or len(columns) == 1 or holds_lists(sample.values[item])):
         return Plan("long", keys, [], item)
     question = f"This long table's transaction and item are not plain. {listing(sample.grid)}"
-    raise ambiguity(question, long_readings(sample, keys, item))
+    readings = long_readings(sample, keys, item)
+    raise ambiguity(question, readings) if readings else InputError(f"{question} Name both.")
 
 
 def holds_lists(values: list[str]) -> str | None:

@@ -87,10 +87,11 @@ def _damage_reported(name: str) -> Iterator[None]:
 
 def read_path(path: str, name: str) -> bytes:
     limit = largest_file()
-    if os.path.isfile(path) and os.path.getsize(path) > limit:
+    size = os.path.getsize(path) if os.path.isfile(path) else 0
+    if size > limit:
         raise _too_large(name, limit)
     with opened(path) as stream:
-        return _read_whole(stream, name, limit)
+        return _read_whole(stream, name, limit, size)
 
 
 def read_upload(upload: Upload) -> bytes:
@@ -120,28 +121,31 @@ def is_parquet(content: bytes) -> bool:
     return content.startswith(_PARQUET) and b"\0" in content
 
 
-def _read_whole(stream: Any, name: str, limit: int) -> bytes:
-    content = _read_limited(stream, name, limit)
+def _read_whole(stream: Any, name: str, limit: int, expected: int = 0) -> bytes:
+    content = _read_limited(stream, name, limit, expected)
     return _unzipped(content, name, limit) if content.startswith(_ZIP) else content
 
 
-def _read_limited(stream: Any, name: str, limit: int) -> bytes:
-    whole, unbroken = io.BytesIO(), 0
-    block = stream.read(_BLOCK)
+def _read_limited(stream: Any, name: str, limit: int, expected: int = 0) -> bytes:
+    """Reading the `expected` size in one block saves copying it."""
+    blocks, size, unbroken = [], 0, 0
+    block = stream.read(max(expected, _BLOCK))
     # JSON and binary containers have no lines to limit.
-    has_lines = not block.lstrip(b"\xef\xbb\xbf").startswith((b"[", b"{", _ZIP, _PARQUET))
+    has_lines = not block[:16].lstrip(b"\xef\xbb\xbf").startswith((b"[", b"{", _ZIP, _PARQUET))
     while block:
-        whole.write(block)
-        if whole.tell() > limit:
+        blocks.append(block)
+        if (size := size + len(block)) > limit:
             raise _too_large(name, limit)
-        unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
-        if has_lines and unbroken > LONGEST_LINE:
-            raise LimitError(
-                f"{name} has a line of more than {format_size(LONGEST_LINE)}. "
-                "Put each transaction on a line of its own."
-            )
+        for start in range(0, len(block) * has_lines, _BLOCK):
+            has_break = any(block.find(end, start, start + _BLOCK) >= 0 for end in b"\n\r")
+            unbroken = 0 if has_break else unbroken + min(_BLOCK, len(block) - start)
+            if unbroken > LONGEST_LINE:
+                raise LimitError(
+                    f"{name} has a line of more than {format_size(LONGEST_LINE)}. "
+                    "Put each transaction on a line of its own."
+                )
         block = stream.read(_BLOCK)
-    return whole.getvalue()
+    return b"".join(blocks)
 
 
 def _unzipped(content: bytes, name: str, limit: int) -> bytes:

@@ -32,7 +32,8 @@ def split(content: bytes, separator: str, first_line: int = 1) -> Grid:
         )
     codes, strings = intern(cells[: size + PADDING], int(offsets[rows]))
     lines = lines[:rows]
-    lines += first_line - 1
+    if first_line > 1:
+        lines += first_line - 1
     return Grid(offsets[: rows + 1], codes, len(strings.starts) - 1, strings.at, lines, blank_rows)
 
 

@@ -118,6 +118,11 @@ def test_names_keep_their_inner_spaces_and_separators():
     ]
 
 
+def test_a_layout_that_needs_names_finds_them_in_a_tiny_table():
+    assert read("p,q / x, / x,x", layout="onehot") == baskets("p / p q")
+    assert read("a,b / u,s / v,t", layout="categorical") == baskets("a=u b=s / a=v b=t")
+
+
 def test_labels_that_look_alike_stay_apart_with_a_note():
     data = load("Milk,tea / milk")
     assert data.items == ["Milk", "milk", "tea"]
