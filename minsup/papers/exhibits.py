@@ -123,8 +123,13 @@ def plot_of(
     # A logarithmic axis would lose a zero, and has too few ticks for a narrow range.
     heights = [dot.y or 0 for line in lines for dot in line.drawn] or [0]
     log_y = log_y and 0 < 5 * min(heights) < max(heights)
-    axis = run.plan.axis
-    return Plot(title, subtitle, _AXIS_TITLES[axis], quantity.title, lines, axis != "count", log_y)
+    axis, seconds = run.plan.axis, run.plan.points[0].time_limit
+    # Without the line, the height of a time-out's mark could be taken for its time.
+    is_marked = quantity is SECONDS and any(line.failures for line in lines)
+    limit = Limit(seconds, f"Limit: {seconds:,g} s") if is_marked and seconds else None
+    return Plot(
+        title, subtitle, _AXIS_TITLES[axis], quantity.title, lines, axis != "count", log_y, limit
+    )
 
 
 def _dot(x: float, measurement: Measurement, quantity: Quantity) -> Dot:

@@ -27,10 +27,7 @@ def figure1(study: Study) -> list[Table | Plot]:
 
 
 def figure2(study: Study) -> list[Table | Plot]:
-    run = study["documents"]
-    seconds = run.plan.points[0].time_limit or 0
-    plot = _under_limits(run, "Running time", SECONDS)
-    return [plot._replace(limit=Limit(seconds, f"Limit: {seconds:,g} s"), log_y=True)]
+    return [_under_limits(study["documents"], "Running time", SECONDS)]
 
 
 def figure3(study: Study) -> list[Table | Plot]:
@@ -42,7 +39,10 @@ def figure3(study: Study) -> list[Table | Plot]:
 
 def _under_limits(run: Run, title: str, quantity: Quantity) -> Plot:
     looks = {engine: int(engine == BITMAP) for engine in run.series}
-    plot, point = plot_of(run, title, quantity, looks, log_y=False), run.plan.points[0]
+    plot, point = (
+        plot_of(run, title, quantity, looks, log_y=quantity is SECONDS),
+        run.plan.points[0],
+    )
     limits = f"{format_size(point.memory_limit or 0)} and {point.time_limit:,g} s"
     return plot._replace(subtitle=f"{plot.subtitle}; every engine gets {limits}")
 

@@ -30,7 +30,7 @@ def test_the_page_opens_on_the_recorded_run_and_measures_afresh(server, page):  
 
     page.goto(f"{server.url}/papers?show=hash-fig1")
     page.get_by_role("button", name="Measure afresh").click()
-    expect(page.get_by_text("Your run.")).not_to_contain_text("Recorded run.")
+    expect(page.get_by_text("Your run.")).not_to_contain_text("recorded run")
     expect(page.get_by_role("button", name="Report")).to_be_enabled()
     settle(page)
     traces = {trace["name"]: trace["y"] for trace in chart_traces(page, "hash-fig1-0")}

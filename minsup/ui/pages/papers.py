@@ -100,11 +100,15 @@ def _choose(label: str, titles: dict[str, str], key: str) -> str:
 
 
 def _origin(runs: Study, mine: Study) -> str:
-    groups = {
-        "Your run.": [run for key, run in runs.items() if key in mine],
-        "Recorded run.": [run for key, run in runs.items() if key not in mine],
-    }
-    return " ".join(f"{name} {study.provenance(group)}" for name, group in groups.items() if group)
+    own = [run for key, run in runs.items() if key in mine]
+    recorded = [run for key, run in runs.items() if key not in mine]
+    if not own:
+        return f"Recorded run. {study.provenance(recorded)}"
+    origin = f"Your run. {study.provenance(own)}"
+    if recorded:
+        titles = "; ".join(dict.fromkeys(run.dataset.title for run in recorded))
+        origin += f" From the recorded run: {titles}."
+    return origin
 
 
 def _buttons(names: list[str], runs: Study, fresh: dict[str, Run], running: bool) -> None:
@@ -168,6 +172,8 @@ def _experiment(name: str, runs: Study) -> None:
 
 
 def _verdicts(found: list[Verdict]) -> None:
+    if not found:
+        st.caption("The claims that rest on several figures are judged under Verdicts.")
     with st.container(gap="xsmall", key="verdicts"):
         for verdict in found:
             statement, summary = map(text.markdown, (verdict.claim.statement, verdict.summary))
