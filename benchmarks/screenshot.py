@@ -11,7 +11,7 @@ from tests.support import ROOT
 
 def main() -> None:
     with serving() as server, browsing() as browser:
-        page = new_page(browser, height=1195)
+        page = new_page(browser, height=1182)
         page.goto(server.url)
         page.wait_for_selector("text=Measuring")
         began = time.monotonic()
