@@ -87,56 +87,56 @@ def collect(chunks: Iterable[Chunk], name: str) -> tuple[Array, Array, list[str]
                 "The engine vertical mines a FIMI file from its path without loading it."
             )
 
-    offsets, parts = [np.zeros(1, np.int64)], []
-    n_ids = highest = held = 0
+    # One growing buffer, recoded in place: touching fresh memory costs as much as parsing.
+    offsets, buffer, width = [np.zeros(1, np.int64)], bytearray(), 4
+    n_rows = highest = 0
     for chunk in chunks:
         highest = max(highest, int(chunk.ids.max()))
-        parts.append(chunk.ids.astype(np.uint32) if highest < 2**32 else chunk.ids)
-        offsets.append(chunk.offsets[1:] + n_ids)
-        n_ids += len(chunk.ids)
-        held += 2 * (parts[-1].nbytes + chunk.offsets.nbytes)
-        require(held)
-    codes = np.empty(n_ids, np.int32)
-    is_dense = highest < n_ids + 2**16 or highest < min(8 * n_ids, 2**24)
-    require(held + (4 * highest if is_dense else 24 * n_ids))
-    ids = _recode_by_table(parts, highest, codes) if is_dense else _recode_by_hash(parts, codes)
-    require(held + BYTES_PER_VALUE * len(ids))
-    return np.concatenate(offsets), codes, list(map(str, ids.tolist()))
+        if width == 4 and highest >= 2**31:
+            require(5 * len(buffer))
+            buffer, width = bytearray(np.frombuffer(buffer, np.int32).astype(np.int64).data), 8
+        offsets.append(chunk.offsets[1:] + len(buffer) // width)
+        buffer += chunk.ids.astype(f"i{width}", copy=False).data
+        n_rows += len(chunk.offsets) - 1
+        require(len(buffer) + 16 * n_rows)
+    ids = np.frombuffer(buffer, f"i{width}")
+    is_dense = width == 4 and highest < max(len(ids) + 2**16, min(8 * len(ids), 2**24))
+    held = len(buffer) + 16 * n_rows
+    require(held + (4 * highest if is_dense else 24 * len(ids)))
+    codes, distinct = _recode_by_table(ids, highest) if is_dense else _recode_by_hash(ids)
+    require(held + BYTES_PER_VALUE * len(distinct))
+    return np.concatenate(offsets), codes, [f"{item}" for item in distinct.tolist()]
 
 
-def _recode_by_table(parts: list[Array], highest: int, codes: Array) -> Array:
-    """Fill `codes` with each id's place among the distinct ids, and return those."""
-    code_of = np.zeros(highest + 1, np.int32)
-    for part in parts:
-        _mark(part, code_of)
-    ids = np.flatnonzero(code_of)
-    code_of[ids] = np.arange(len(ids))
-    start = 0
-    for part in parts:
-        _look_up(part, code_of, codes[start : start + len(part)])
-        start += len(part)
-    return ids
+def _recode_by_table(ids: Array, highest: int) -> tuple[Array, Array]:
+    """Each id's place among the distinct ids, written over `ids`, and the distinct ids."""
+    is_present = np.zeros(highest + 1, bool)
+    _mark(ids, is_present)
+    distinct = np.flatnonzero(is_present)
+    code_of = np.empty(highest + 1, np.int32)
+    code_of[distinct] = np.arange(len(distinct), dtype=np.int32)
+    _look_up(ids, code_of)
+    return ids, distinct
 
 
-def _recode_by_hash(parts: list[Array], codes: Array) -> Array:
+def _recode_by_hash(ids: Array) -> tuple[Array, Array]:
     import pyarrow as pa
 
-    encoded = pa.array(np.concatenate(parts)).dictionary_encode()
-    ids, code_of = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
-    np.take(code_of.astype(np.int32), encoded.indices.to_numpy(), out=codes)
-    return ids
+    encoded = pa.array(ids).dictionary_encode()
+    distinct, code_of = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
+    return code_of.astype(np.int32)[encoded.indices.to_numpy()], distinct
 
 
 @kernel
-def _mark(ids: Array, table: Array) -> None:
+def _mark(ids: Array, is_present: Array) -> None:
     for item in ids:
-        table[item] = 1
+        is_present[np.uint32(item)] = True
 
 
 @kernel
-def _look_up(ids: Array, table: Array, codes: Array) -> None:
+def _look_up(ids: Array, table: Array) -> None:
     for index, item in enumerate(ids):
-        codes[index] = table[item]
+        ids[index] = table[np.uint32(item)]
 
 
 def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[bytes]:

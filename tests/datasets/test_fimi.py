@@ -96,3 +96,13 @@ def test_public_files(name):
     data = read(text)
     assert list(data) == [line.split() for line in text.decode().splitlines()]
     assert (len(data), len(data.items)) == (CATALOG[name].transactions, CATALOG[name].items)
+
+
+@pytest.mark.parametrize("large", [2**31 - 1, 2**31, 10**17])
+def test_a_large_id_after_many_chunks_of_small_ones(large):
+    data = read(b"1 2\n" * 200_000 + f"{large} 2\n".encode())
+    assert dict(zip(data.items, data.item_counts, strict=True)) == {
+        "1": 200_000,
+        "2": 200_001,
+        str(large): 1,
+    }
