@@ -109,7 +109,7 @@ def beside_pyfim(folder: Path) -> None:
     cases = {
         "100,000 lists of ints": (integers, lambda: integers),
         "100,000 lists of strs": (strings, lambda: strings),
-        "The same as a FIMI file": (
+        "A FIMI file, split in Python for PyFIM": (
             path,
             lambda: [line.split() for line in path.read_text().splitlines()],
         ),
