@@ -13,11 +13,15 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# `int(x)` keeps the width and sign of x in a kernel. This does not, and is an int to mypy.
+int64 = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:
@@ -32,6 +36,11 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Like `kernel`, for a small helper of an inner loop."""
     return _compile(function, _nrt=False, forceinline=True)
+
+
+def view(function: Function) -> Function:
+    """A kernel may not return a view, so Numba pastes this function into its callers instead."""
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def allocating_kernel(function: Function) -> Function:

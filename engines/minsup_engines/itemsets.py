@@ -195,10 +195,3 @@ def seek(level: Array, itemset: Array, near: int) -> int:
         else:
             high = middle
     return low
-
-
-@kernel
-def find_itemset(level: Array, itemset: Array) -> int:
-    """The row of the sorted `level` that equals `itemset`, or -1."""
-    row = seek(level, itemset, len(level))
-    return row if row < len(level) and compare(level, row, itemset) == 0 else -1

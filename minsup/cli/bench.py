@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from minsup.cli import options
-from minsup.cli.options import given, tell
+from minsup.cli.options import tell
 from minsup.model.engines import ENGINES
 from minsup.model.errors import InputError
 
@@ -70,8 +70,7 @@ def bench(
         repeats=repeats,
         curve=curve,
     )
-    reading = given(layout=layout, transaction=transaction, item=item, sep=sep, header=header)
-    reading |= given(encoding=encoding, sheet=sheet, bins=bins)
+    reading = options.reading(locals())
     if stream and reading:
         raise InputError(f"--stream cannot be combined with --{next(iter(reading))}.")
     source = data if stream else load(data, **reading)

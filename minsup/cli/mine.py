@@ -49,16 +49,7 @@ def mine(
     from minsup import api
     from minsup.model.export import write_itemsets
 
-    reading = options.given(
-        layout=layout,
-        transaction=transaction,
-        item=item,
-        sep=sep,
-        header=header,
-        encoding=encoding,
-        sheet=sheet,
-        bins=bins,
-    )
+    reading = options.reading(locals())
     options.refuse_overwriting(data, output)
     with options.opened_output(output) as stream:
         with ExitStack() as stack:

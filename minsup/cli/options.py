@@ -62,6 +62,12 @@ def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
+def reading(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The options of `load` that the user set, from a command's `locals()`."""
+    names = ("layout", "transaction", "item", "sep", "header", "encoding", "sheet", "bins")
+    return given(**{name: arguments[name] for name in names})
+
+
 def tell(*notes: str) -> None:
     for note in notes:
         print(text.terminal(note), file=sys.stderr)

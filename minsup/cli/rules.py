@@ -81,7 +81,7 @@ def rules(
     form = format or options.format_for(output)
     options.refuse_overwriting(data, output)
 
-    reading = picked("layout transaction item sep header encoding sheet bins")
+    reading = options.reading(given)
     limits = picked("memory_limit time_limit")
     mining = picked("min_support min_count engine kind min_len max_len require exclude threads")
     choice = picked("drop_redundant sort_by top")

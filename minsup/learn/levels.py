@@ -100,7 +100,7 @@ def _vertical_level(
         joined.append(made._replace(missing=missing))
     supers = next(e["supers"] for e in recording.events("generate") if e["k"] == event["k"])
     runs = zip(supers.prefixes.tolist(), pairwise(supers.starts.tolist()), strict=True)
-    entries = zip(supers.first_items.tolist(), pairwise(supers.index.tolist()), strict=True)
+    entries = zip(supers.first_items.tolist(), pairwise(supers.first_leads.tolist()), strict=True)
     return Level(
         event["k"],
         joined,

@@ -105,6 +105,6 @@ def count(share: Share, message: bytes, method: str) -> tuple[list[Array], set[s
     for arrays, ranges in pickle.loads(message):
         supers = SuperCandidates(*(array.astype(np.int32) for array in arrays))
         before = candidates_before(supers, site.job.budget)
-        spans += [new_span(supers, before, *leads, site.job.budget) for leads in ranges]
+        spans += [new_span(supers, before, start, end, site.job.budget) for start, end in ranges]
     methods = site.count(spans, method)
     return [span.counts for span in spans], methods

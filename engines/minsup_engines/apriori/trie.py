@@ -76,7 +76,7 @@ def _build_trie(candidates: Candidates, budget: Budget) -> Trie:
     # A prefix opens a node in each column from the first where it differs from the one before.
     opens = np.ones(prefixes.shape, bool)
     opens[1:] = np.logical_or.accumulate(prefixes[1:] != prefixes[:-1], axis=1)
-    size = 1 + np.count_nonzero(opens)
+    size = 1 + int(np.count_nonzero(opens))
     items = budget.empty(size, np.int32, _TRIE)
     starts, ends = budget.empty((2, size), np.int64, _TRIE)
     parents, first, end = np.zeros(1, np.int64), 0, 1

@@ -9,7 +9,7 @@ bitset number `n` starts at word `(n + 1) * width`.
 
 import numpy as np
 
-from minsup_engines.compiled import Array, inlined, kernel, popcount
+from minsup_engines.compiled import Array, inlined, int64, kernel, popcount
 from minsup_engines.prepare import Rows
 
 SHIFTS = 32
@@ -72,7 +72,7 @@ def intersect(words: Array, width: int, left: int, right: int, target: int) -> i
     for index in range(width):
         both = words[np.uint64(left + index)] & words[np.uint64(right + index)]
         words[np.uint64(target + index)] = both
-        total += popcount(both) << (np.int64(words[index]) & 63)
+        total += popcount(both) << (int64(words[index]) & 63)
     return total
 
 
@@ -83,7 +83,7 @@ def overlap(words: Array, width: int, left: int, right: int) -> int:
     total = 0
     for index in range(width):
         both = words[np.uint64(left + index)] & words[np.uint64(right + index)]
-        total += popcount(both) << (np.int64(words[index]) & 63)
+        total += popcount(both) << (int64(words[index]) & 63)
     return total
 
 

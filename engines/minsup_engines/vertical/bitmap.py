@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.compiled import Array, inlined, is_raised, kernel, popcount
+from minsup_engines.compiled import Array, inlined, int64, is_raised, kernel, popcount
 from minsup_engines.vertical.blocks import Block, first_packed, holders_of
 from minsup_engines.vertical.candidates import Span, counts_of, leads_of, supers_between
 
@@ -44,7 +44,7 @@ def count_on_bitmaps(
     rows = space.rows[: 64 * (len(space.words) // n_bitmaps)]
     holders = holders_of(block, first)
     base, heaviest = _base_for(block.weights, holders)
-    unit = np.int64(1)
+    unit = int64(1)
     while unit <= heaviest:
         size = 0
         for row in holders:

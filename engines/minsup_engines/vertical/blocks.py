@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from minsup_engines.budget import Budget
-from minsup_engines.compiled import Array, inlined, kernel
+from minsup_engines.compiled import Array, inlined, kernel, view
 from minsup_engines.prepare import Baskets, Rows, count_items
-from minsup_engines.vertical.views import view
 
 TRANSACTIONS = "a block of transactions"
 # A row's own bookkeeping takes about as much room as this many items.

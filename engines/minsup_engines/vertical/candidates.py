@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from minsup_engines.budget import Budget
-from minsup_engines.compiled import Array, inlined, kernel
+from minsup_engines.compiled import Array, inlined, kernel, view
 from minsup_engines.itemsets import RESULT, Batch
 from minsup_engines.vertical.blocks import cut
-from minsup_engines.vertical.views import view
 
 CANDIDATES = "the candidates"
 
@@ -19,14 +18,15 @@ class SuperCandidates(NamedTuple):
 
     Its suffixes are `suffixes[starts[s] : starts[s + 1]]`. A position in `suffixes` is called a
     *lead*: it leads the candidates that pair it with each later suffix of its super-candidate.
-    The candidates that begin with `first_items[i]` have the leads `index[i]` to `index[i + 1]`.
+    The index: the candidates that begin with `first_items[i]` have the leads from
+    `first_leads[i]` up to `first_leads[i + 1]`.
     """
 
     prefixes: Array  # int32, like the others; k - 2 columns for candidates of size k
     starts: Array
     suffixes: Array
     first_items: Array
-    index: Array
+    first_leads: Array
 
 
 class Span(NamedTuple):

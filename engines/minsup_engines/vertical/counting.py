@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minsup_engines.budget import Budget
-from minsup_engines.compiled import Array, inlined, is_raised, kernel, take_ticket
+from minsup_engines.compiled import Array, inlined, int64, is_raised, kernel, take_ticket
 from minsup_engines.job import Job
 from minsup_engines.vertical.bitmap import TILE_WORDS, BitmapSpace, count_on_bitmaps
 from minsup_engines.vertical.blocks import Block, first_packed, holders_of
@@ -81,7 +81,7 @@ def _count_span(
     block: Block, span: Span, ticket: Array, method: int, space: Space, stop: Array
 ) -> None:
     """Take entries of the first-item index until the span has none left."""
-    index, k = span.supers.index, span.supers.prefixes.shape[1] + 2
+    index, k = span.supers.first_leads, span.supers.prefixes.shape[1] + 2
     first_entry, last_entry = locate(index, span.start), locate(index, span.end - 1)
     while not is_raised(stop):
         entry = first_entry + take_ticket(ticket)
@@ -96,7 +96,7 @@ def _count_span(
             space.sink[0] = _fetch_rows(block, first)
         chosen = _cheaper_method(block, first, k, n_candidates) if method == _AUTO else method
         space.used[chosen] = True
-        group = (np.int64(first), np.int64(start), np.int64(end))
+        group = (int64(first), int64(start), int64(end))
         if chosen == _BITMAP:
             count_on_bitmaps(block, span, group, space.bitmap, stop)
         elif k == 2:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.compiled import Array, inlined, is_raised, kernel
+from minsup_engines.compiled import Array, inlined, is_raised, kernel, view
 from minsup_engines.vertical.blocks import Block, holders_of
 from minsup_engines.vertical.candidates import Span, counts_of, locate, supers_between
-from minsup_engines.vertical.views import view
 
 
 class ScanSpace(NamedTuple):
