@@ -10,7 +10,7 @@ from minsup.bench import gauges
 from minsup.model.limits import free_memory
 
 TIME_LIMIT = 20.0
-_REPEATS, _ENOUGH_SECONDS = 7, 1.5
+_REPEATS, _ENOUGH_SECONDS = 101, 1.0
 
 
 class Timing(NamedTuple):

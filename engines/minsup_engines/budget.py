@@ -18,7 +18,9 @@ Value = TypeVar("Value")
 Shape = int | tuple[int, ...]
 
 _POLL_SECONDS = 0.1
-_GRACE_SECONDS = 0.6
+_GRACE_SECONDS = 0.5
+# Keeping track of an array this small would take longer than making it.
+_NEGLIGIBLE_BYTES = 1024
 
 
 class OverBudgetError(Exception):
@@ -79,6 +81,8 @@ class Budget:
     ) -> Array:
         cells = math.prod(map(int, shape)) if isinstance(shape, tuple) else int(shape)
         size = cells * np.dtype(dtype).itemsize
+        if size < _NEGLIGIBLE_BYTES <= self.free:
+            return make(shape, dtype)
         with self._lock:
             self.require(size, purpose)
             array = make(shape, dtype)

@@ -29,7 +29,7 @@ _SEARCH = "the search"
 _FIRST_BYTES = 1 << 23
 _MAX_CELLS = 2**31 - 1
 _RANGES_PER_THREAD = 12
-_ITEMS_PER_RANGE = 300
+_ITEMS_PER_RANGE = 1000
 
 
 class Search(NamedTuple, Generic[Tools]):
@@ -47,7 +47,9 @@ def search_ranges(
     """`keep(output)` for each range in order. The output array is reused afterwards."""
     budget = job.budget
     own = threading.local()
-    first_bytes = min(_FIRST_BYTES, budget.free // (16 * job.threads))
+    first_bytes = min(
+        _FIRST_BYTES, 2**16 + 64 * prepared.rows.items.nbytes, budget.free // (16 * job.threads)
+    )
 
     def first_array(dtype: DTypeLike) -> Array:
         return budget.empty(first_bytes // np.dtype(dtype).itemsize + 1, dtype, _SEARCH)

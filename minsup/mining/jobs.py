@@ -23,10 +23,15 @@ def new_job(request: Request, min_count: int, budget: Budget) -> Job:
     )
 
 
-def within_limits(work: Callable[[], Value], budget: Budget, advice: str) -> Value:
-    """Run `work` so that Ctrl-C stops it, and passing a limit raises `LimitError` with `advice`."""
+def within_limits(
+    work: Callable[[], Value], budget: Budget, advice: str, *, is_brief: bool = False
+) -> Value:
+    """Run `work` so that Ctrl-C stops it, and passing a limit raises `LimitError` with `advice`.
+
+    Work that `is_brief` for certain needs no watching, which would take longer than it does.
+    """
     try:
-        return budget.supervise(work)
+        return work() if is_brief else budget.supervise(work)
     except OverBudgetError as error:
         resource = error.resource
         problem = {

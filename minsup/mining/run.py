@@ -1,6 +1,7 @@
 """One mining run, from transactions and a request to labelled itemsets."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from minsup.mining.constraints import Constrained
@@ -12,6 +13,8 @@ from minsup.model.result import FrequentItemsets
 from minsup.model.transactions import Transactions
 from minsup_engines.itemsets import ItemsetStore
 from minsup_engines.job import Job
+
+_FEW_BASKETS, _FEW_SUBSETS = 200, 20_000
 
 
 def mine_transactions(data: Transactions, request: Request) -> FrequentItemsets:
@@ -36,7 +39,8 @@ def mine_transactions(data: Transactions, request: Request) -> FrequentItemsets:
             )
         return best
 
-    store = within_limits(work, job.budget, mining_advice(request))
+    is_brief = request.time_limit is None and _has_few_subsets(data)
+    store = within_limits(work, job.budget, mining_advice(request), is_brief=is_brief)
     if not any(store.per_size):
         notes.append(
             empty_result_hint(int(data.item_counts.max(initial=0)), job.min_count, len(data))
@@ -52,6 +56,12 @@ def mine_transactions(data: Transactions, request: Request) -> FrequentItemsets:
         notes=tuple(notes),
         has_all_subsets=has_all_subsets,
     )
+
+
+def _has_few_subsets(data: Transactions) -> bool:
+    if len(data) > _FEW_BASKETS:
+        return False
+    return sum(1 << (end - start) for start, end in pairwise(data.offsets.tolist())) <= _FEW_SUBSETS
 
 
 def labelled(

@@ -3,7 +3,9 @@
 import math
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
+from time import monotonic
 
 import psutil
 
@@ -14,6 +16,7 @@ Size = int | str
 
 _PREFIXES = ("", "k", "m", "g", "t")
 _SIZE = re.compile(r"(\d{1,20}(?:\.\d+)?) *(?:([kmgt])(i)?)?b?", re.IGNORECASE)
+_RECENT_SECONDS = 0.1
 _CGROUP = Path("/sys/fs/cgroup")
 _CGROUP_FILES = (
     ("memory.max", "memory.stat", "anon"),
@@ -50,10 +53,16 @@ def free_memory() -> int:
     return free
 
 
+@lru_cache(maxsize=1)
+def _recent_free_memory(_moment: int) -> int:
+    """Asking the system takes longer than mining a small input, so a loop shares one answer."""
+    return free_memory()
+
+
 def memory_limit_bytes(memory_limit: Size | None) -> int:
     """The limit asked for. The default, half of the free memory, leaves room to use the result."""
     if memory_limit is None:
-        return free_memory() // 2
+        return _recent_free_memory(int(monotonic() / _RECENT_SECONDS)) // 2
     return min(parse_size(memory_limit), free_memory() * 9 // 10)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -85,16 +85,18 @@ class FrequentItemsets:
     def to_frame(self) -> "pd.DataFrame":
         """Columns itemset (an Arrow list of labels), count and support."""
         import pandas as pd
+        from pandas.api.internals import create_dataframe_from_blocks
 
         itemsets = self.in_memory()
         lists = label_lists(_offsets(itemsets), itemsets.items, self.label_array)
-        columns = {
-            "itemset": pd.arrays.ArrowExtensionArray(lists),
-            # A copy, so that editing the frame leaves the result as it is.
-            "count": itemsets.counts.copy(),
-            "support": itemsets.counts / self.n_transactions,
-        }
-        return pd.DataFrame(columns, copy=False)
+        # The counts are copied, so that editing the frame leaves the result as it is.
+        counts = itemsets.counts[np.newaxis]
+        columns = pd.arrays.ArrowExtensionArray(lists), counts.copy(), counts / self.n_transactions
+        # The ordinary constructor would take a fifth of a small run's time.
+        blocks = [(column, np.array([place])) for place, column in enumerate(columns)]
+        return create_dataframe_from_blocks(
+            blocks, pd.RangeIndex(len(self)), _frame_columns().copy()
+        )
 
     def to_dict(self) -> dict[frozenset[Any], int]:
         self._require(*_DICT_BYTES)
@@ -108,6 +110,13 @@ class FrequentItemsets:
                 f"{len(self):,} itemsets would take about {format_size(needed)} in this form, "
                 "over half of the free memory. Loop over the result, or write it to a file."
             )
+
+
+@cache
+def _frame_columns() -> "pd.Index[str]":
+    import pandas as pd
+
+    return pd.Index(["itemset", "count", "support"])
 
 
 def label_lists(offsets: Array, ranks: Array, labels: pa.Array) -> pa.Array:

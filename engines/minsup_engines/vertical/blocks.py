@@ -82,7 +82,9 @@ def make_block(rows: Rows, n_items: int, budget: Budget) -> Block:
     n_words = _words_worth_packing(starts[:-1], n_rows)
     np.cumsum(starts, out=starts)
     block = Block(
-        *(_trimmed(array, budget) for array in rows),
+        _trimmed(rows.offsets, budget),
+        _trimmed(rows.items, budget),
+        _trimmed(rows.weights, budget),
         starts,
         budget.empty(len(rows.items), np.int32, TRANSACTIONS),
         budget.zeros((n_words, n_rows), np.uint64, TRANSACTIONS),
