@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from minsup.bench import gauges
 from minsup.model.limits import free_memory
 
-TIME_LIMIT = 20.0
-_REPEATS, _ENOUGH_SECONDS = 101, 1.0
+TIME_LIMIT = 30.0
+_REPEATS, _ENOUGH_SECONDS = 101, 0.7
 
 
 class Timing(NamedTuple):

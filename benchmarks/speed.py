@@ -19,7 +19,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 import minsup
-from benchmarks.race import Timing, print_table, race
+from benchmarks.race import TIME_LIMIT, Timing, print_table, race
 from minsup.bench import answers, gauges
 from minsup.bench.peers import PEERS, code_lists
 from minsup.data.generators import webdocs_like
@@ -60,7 +60,7 @@ class Case(NamedTuple):
         assert timing.peak is not None, f"{options} did not finish on {self.name}"
         return timing
 
-    def peer(self, name: str, **options: Any) -> Timing:
+    def peer(self, name: str, limit: float = TIME_LIMIT, **options: Any) -> Timing:
         peer = PEERS[name]
 
         def setup() -> Any:
@@ -68,10 +68,10 @@ class Case(NamedTuple):
             peer.mine(peer.convert(minsup.load(TINY)), 2)
             return peer.convert(self.data)
 
-        return race(setup, lambda form: peer.mine(form, self.min_count, **options), len)
+        return race(setup, lambda form: peer.mine(form, self.min_count, **options), len, limit)
 
-    def check(self, name: str, **options: Any) -> None:
-        """Compare every itemset and count with those of a peer that finishes."""
+    def check(self, name: str, *engines: str) -> None:
+        """Compare every itemset and count with a peer's, by digest."""
         peer = PEERS[name]
         theirs = race(
             lambda: peer.convert(self.data),
@@ -79,8 +79,9 @@ class Case(NamedTuple):
             lambda found: answers.digest_found(peer.itemsets(found, self.data)),
             limit=120,
         )
-        ours = answers.digest(self.mine(self.data, **options)[0])
-        assert theirs.answer == ours, f"{name} and minsup {options} disagree on {self.name}"
+        for engine in engines:
+            ours = answers.digest(self.mine(self.data, engine=engine)[0])
+            assert theirs.answer == ours, f"{name} and {engine} disagree on {self.name}"
 
 
 @cache
@@ -110,15 +111,18 @@ def from_file(name: str, path: Path, min_count: int) -> Any:
 
 
 def fastest_row(case: Case, folder: Path) -> list[Any]:
-    peers = {name: case.peer(name) for name in PYFIM + RUSKET}
+    peers: dict[str, Timing] = {}
+    for name in [RUSKET[0], *PYFIM, RUSKET[1]]:
+        # A peer that needs this long cannot be the fastest.
+        hopeless = 2 + 4 * min((timing.seconds for timing in peers.values()), default=TIME_LIMIT)
+        peers[name] = case.peer(name, min(round(hopeless), TIME_LIMIT))
     best, finalists = (
         fastest(peers, PYFIM + RUSKET),
         [fastest(peers, PYFIM), fastest(peers, RUSKET)],
     )
     finalists = [name for name in finalists if peers[name].seconds <= 2 * peers[best].seconds]
-    case.check(best)
+    case.check(fastest(peers, PYFIM), "eclat", "vertical")
     ours, vertical = case.ours(), case.ours(engine="vertical", threads=2)
-    assert vertical.answer == ours.answer
 
     baskets, path = code_lists(case.data), folder / "baskets.dat"
     path.write_text("".join(" ".join(map(str, basket)) + "\n" for basket in baskets))
@@ -160,10 +164,10 @@ def engines_row(case: Case) -> list[Any]:
         "apriori": "efficient-apriori",
         "hash": "efficient-apriori",
     }
+    case.check("pyfim-eclat", *rivals)
     peer = cache(case.peer)
     row: list[Any] = [case.name]
     for engine, rival in rivals.items():
-        case.check("pyfim-eclat", engine=engine)
         ours = case.ours(engine=engine, threads=1)
         row += [f"{ours} / {peer(rival)}", peer(rival).seconds / ours.seconds]
     return row

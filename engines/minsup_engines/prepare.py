@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from minsup_engines.budget import Budget
-from minsup_engines.compiled import Array, inlined, is_raised, kernel
+from minsup_engines.compiled import Array, inlined, is_raised, kernel, popcount
 from minsup_engines.itemsets import RESULT
 from minsup_engines.job import Job
 
@@ -21,6 +21,8 @@ DROPPED = -1
 # Rows are sorted in batches of about this many items, which fit in the processor's cache.
 _BATCH_ITEMS = 32_768
 _ALWAYS_FITS = 16
+_MASK_BITS = 63
+_RANK_BITS = 2**_MASK_BITS - 1
 
 
 class Baskets(NamedTuple):
@@ -94,6 +96,10 @@ def reduce(baskets: Baskets, rank_of: Array, n_ranks: int, budget: Budget) -> Ro
         budget.empty(len(baskets.items) + 1, np.int32, purpose),
         budget.empty(n_baskets, np.int32, purpose),
     )
+    slots = budget.empty(slots_for(n_baskets), np.int32, purpose)
+    if n_ranks <= _MASK_BITS:
+        masks = budget.empty(n_baskets, np.int64, purpose)
+        return first_rows(rows, _reduce_by_masks(baskets, rank_of, masks, slots, rows))
     longest = _recode(baskets, rank_of, rows, budget.stop)
     budget.check()
     batch = min(max(_BATCH_ITEMS, 4 * n_ranks), int(rows.offsets[-1])) + longest
@@ -105,7 +111,6 @@ def reduce(baskets: Baskets, rank_of: Array, n_ranks: int, budget: Budget) -> Ro
         budget.stop,
     )
     budget.check()
-    slots = budget.empty(slots_for(n_baskets), np.int32, purpose)
     return first_rows(rows, merge_equal_rows(rows, n_baskets, slots, budget.stop))
 
 
@@ -113,6 +118,38 @@ def first_rows(rows: Rows, n_rows: int) -> Rows:
     return Rows(
         rows.offsets[: n_rows + 1], rows.items[: rows.offsets[n_rows]], rows.weights[:n_rows]
     )
+
+
+@kernel
+def _reduce_by_masks(
+    baskets: Baskets, rank_of: Array, masks: Array, slots: Array, rows: Rows
+) -> int:
+    """With few ranks a basket fits in one word, which sorts and compares it for free."""
+    slots[:] = -1
+    n_rows = rows.offsets[0] = 0
+    for basket in range(len(baskets.offsets) - 1):
+        mask = 0
+        for item in baskets.items[baskets.offsets[basket] : baskets.offsets[basket + 1]]:
+            mask |= 1 << (int(rank_of[np.uint32(item)]) & _MASK_BITS)
+        # DROPPED set the one bit that no rank uses.
+        mask &= _RANK_BITS
+        if mask == 0:
+            continue
+        slot = ((mask % 0x7FFFFFFF) * 0x61C88647 >> 20) & (len(slots) - 1)
+        while slots[slot] >= 0 and masks[slots[slot]] != mask:
+            slot = (slot + 1) & (len(slots) - 1)
+        if slots[slot] >= 0:
+            rows.weights[slots[slot]] += 1
+            continue
+        slots[slot], masks[n_rows], rows.weights[n_rows] = n_rows, mask, 1
+        end = rows.offsets[n_rows]
+        while mask:
+            rows.items[np.uint64(end)] = popcount((mask & -mask) - 1)
+            mask &= mask - 1
+            end += 1
+        n_rows += 1
+        rows.offsets[n_rows] = end
+    return n_rows
 
 
 @kernel

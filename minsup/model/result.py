@@ -94,9 +94,10 @@ class FrequentItemsets:
         columns = pd.arrays.ArrowExtensionArray(lists), counts.copy(), counts / self.n_transactions
         # The ordinary constructor would take a fifth of a small run's time.
         blocks = [(column, np.array([place])) for place, column in enumerate(columns)]
-        return create_dataframe_from_blocks(
+        frame: pd.DataFrame = create_dataframe_from_blocks(
             blocks, pd.RangeIndex(len(self)), _frame_columns().copy()
         )
+        return frame
 
     def to_dict(self) -> dict[frozenset[Any], int]:
         self._require(*_DICT_BYTES)
