@@ -42,13 +42,17 @@ def read_chunks(
 ) -> Iterator[Chunk]:
     """The transactions of about `chunk_bytes` of text at a time.
 
-    Blank lines and repeats within a line are left out, and added up in `skipped`.
+    Blank lines and repeats within a line are left out, and added up in `skipped`. Each chunk
+    overwrites the one before, as touching fresh memory can cost as much as parsing.
     """
+    ids = np.empty(0, np.int64)
     for lines in _whole_lines(stream, chunk_bytes):
         text = np.frombuffer(lines, np.uint8)
         words = np.ndarray(len(text) - 8, np.int64, lines, strides=(1,))
         n_ids, n_lines, n_faults = _survey(text)
-        chunk = Chunk(np.empty(n_lines + 1, np.int64), np.empty(n_ids, np.int64))
+        if n_ids > len(ids):
+            ids = np.empty(n_ids + n_ids // 8, np.int64)
+        chunk = Chunk(np.empty(n_lines + 1, np.int64), ids[:n_ids])
         n_rows = -1 if n_faults else _parse(text, words, chunk)
         if n_rows < 0:
             raise NotFimiError(
@@ -87,7 +91,7 @@ def collect(chunks: Iterable[Chunk], name: str) -> tuple[Array, Array, list[str]
                 "The engine vertical mines a FIMI file from its path without loading it."
             )
 
-    # One growing buffer, recoded in place: touching fresh memory costs as much as parsing.
+    # One growing buffer, which is then recoded in place.
     offsets, buffer, width = [np.zeros(1, np.int64)], bytearray(), 4
     n_rows = highest = 0
     for chunk in chunks:
@@ -139,20 +143,29 @@ def _look_up(ids: Array, table: Array) -> None:
         ids[index] = table[np.uint32(item)]
 
 
-def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[bytes]:
+def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[memoryview]:
     """Runs of whole lines, with blanks around them, so that kernels may look past either end."""
-    pending = bytearray(stream.read(len(_BYTE_ORDER_MARK)).removeprefix(_BYTE_ORDER_MARK))
-    while block := stream.read(chunk_bytes):
+    buffer = bytearray(b" " + stream.read(len(_BYTE_ORDER_MARK)).removeprefix(_BYTE_ORDER_MARK))
+    end = len(buffer)
+    while True:
+        if len(buffer) < end + chunk_bytes + len(_PADDING):
+            buffer = buffer[:end] + bytes(end // 2 + 2 * chunk_bytes + len(_PADDING))
+        start, room = end, memoryview(buffer)[end : end + chunk_bytes]
+        end += stream.readinto(room)  # type: ignore[attr-defined]
+        if end == start:
+            break
         # A return at the very end may be the first half of a line end.
-        cut = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+        cut = buffer.rfind(b"\n", start, end) + 1 or buffer.rfind(b"\r", start, end - 1) + 1
         if cut:
-            yield b"".join((b" ", pending, memoryview(block)[:cut], _PADDING))
-            pending.clear()
-        pending += block[cut:]
-        if len(pending) > MAX_LINE_BYTES:
+            rest = buffer[cut:end]
+            buffer[cut : cut + len(_PADDING)] = _PADDING
+            yield memoryview(buffer)[: cut + len(_PADDING)]
+            end = 1 + len(rest)
+            buffer[1:end] = rest
+        if end > 1 + MAX_LINE_BYTES:
             raise NotFimiError(f"A FIMI line has at most {format_size(MAX_LINE_BYTES)}.")
-    if pending:
-        yield b" " + pending.removesuffix(b"\n") + b"\n" + _PADDING
+    if end > 1:
+        yield memoryview(buffer[:end].removesuffix(b"\n") + b"\n" + _PADDING)
 
 
 @inlined

@@ -118,3 +118,6 @@ class _Window:
 
     def read(self, size: int) -> bytes:
         return self.file.read(min(size, self.end - self.file.tell()))
+
+    def readinto(self, buffer: memoryview) -> int:
+        return self.file.readinto(buffer[: self.end - self.file.tell()])
