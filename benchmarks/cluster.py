@@ -26,7 +26,7 @@ def on_workers(n_workers: int, path: Path, support: str) -> tuple[float, minsup.
     with cluster, Client(cluster) as client:
         with documents(100) as small:
             minsup.mine(small, "30%", engine="vertical", client=client)  # loads the kernels
-        return timed(lambda: minsup.mine(path, support, engine="vertical", client=client))
+        return timed(lambda: minsup.mine(path, support, engine="vertical", client=client), 3)
 
 
 def main() -> None:

@@ -103,7 +103,7 @@ class Cluster:
                 tally.overflowed |= entries is None
                 totals += some_totals
                 for ids, counts in entries or ():
-                    tally.add(ids, counts)
+                    tally.add(ids.astype(np.int64), counts.astype(np.int32))
                     add_detail(self._job, "bytes_received", ids.nbytes + counts.nbytes)
         return totals
 
@@ -128,14 +128,20 @@ class Cluster:
         return methods
 
     def _spread(self, tasks: Sequence[Callable[[], Any]]) -> list[Any]:
-        """One task on each worker, or on any other if that one is gone."""
         return [
-            self._client.submit(task, workers=[address], allow_other_workers=True, pure=False)
-            for task, address in zip(tasks, self._workers, strict=False)
+            self._submit(address, task) for address, task in zip(self._workers, tasks, strict=False)
         ]
 
     def _on_shares(self, function: Callable[..., Any], *arguments: Any) -> list[Any]:
-        return [self._client.submit(function, s, *arguments, pure=False) for s in self._shares]
+        placed = zip(self._workers, self._shares, strict=False)
+        return [self._submit(address, function, share, *arguments) for address, share in placed]
+
+    def _submit(self, address: str, *call: Any) -> Any:
+        """On that worker, or on any other if it is gone.
+
+        Unless told, Dask gives a long series of tasks to any idle worker and moves the shares.
+        """
+        return self._client.submit(*call, workers=[address], allow_other_workers=True, pure=False)
 
     def _results(self, futures: list[Any]) -> Iterator[Any]:
         """The results one at a time, while watching for Ctrl-C and for a cluster that is gone."""

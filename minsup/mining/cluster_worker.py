@@ -55,6 +55,11 @@ def _new_site(run: Run) -> Local:
     return Local(Job(run.min_count, budget, run.max_len, threads), Path(worker.local_directory))
 
 
+def _narrowed(array: Array) -> Array:
+    """In the smallest type that holds it, for the way over the network."""
+    return array.astype(np.min_scalar_type(array.max(initial=0)))
+
+
 def tally(
     run: Run, stream: Stream, sieve: Sieve, size: int
 ) -> tuple[list[tuple[Array, Array]] | None, Counter[str]]:
@@ -62,7 +67,9 @@ def tally(
     site = _new_site(run)
     counted = Tally(sieve, size, site.job.budget)
     totals = site.tally([stream], counted)
-    return None if counted.overflowed else list(counted.entries()), totals
+    if counted.overflowed:
+        return None, totals
+    return [(_narrowed(ids), _narrowed(counts)) for ids, counts in counted.entries()], totals
 
 
 class Share:
@@ -90,11 +97,11 @@ def certain_items(share: Share) -> int:
 
 
 def pack(spans: Sequence[Span]) -> bytes:
-    """What `count` needs, in narrow types. As bytes, which Dask does not search for tasks."""
+    """What `count` needs, as bytes, which Dask does not search for tasks."""
     parts = []
     for _, same in groupby(spans, key=lambda span: id(span.supers)):
         first, *others = same
-        arrays = [array.astype(np.min_scalar_type(array.max(initial=0))) for array in first.supers]
+        arrays = [_narrowed(array) for array in first.supers]
         parts.append((arrays, [(span.start, span.end) for span in (first, *others)]))
     return pickle.dumps(parts)
 

@@ -96,6 +96,9 @@ def test_each_worker_keeps_only_its_own_share(dask, sample_file):
         blocks = [share.prepared()[0].blocks.get(0, None) for share in shares]
         return [int(block.weights.sum()) for block in blocks]
 
+    def transfers(dask_worker):
+        return dask_worker.state.transfer_incoming_count_total
+
     held = []
 
     def look(message):
@@ -106,6 +109,9 @@ def test_each_worker_keeps_only_its_own_share(dask, sample_file):
     vertical(sample_file, dask, on_progress=look)
     assert [len(shares) for shares in held] == [1, 1]
     assert all(0.45 < shares[0] / len(sample()) < 0.55 for shares in held)
+    # Shares stay where they are, however many passes there are.
+    assert vertical(sample_file, dask, memory_limit="200kB").details["passes"] > 5
+    assert set(dask.client.run(transfers).values()) == {0}
 
 
 def test_a_worker_is_killed_in_the_middle_of_a_level(dask, sample_file):
