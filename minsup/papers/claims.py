@@ -219,6 +219,7 @@ CLAIMS = {
         BUCKETS,
         partial(_hashing, SECONDS, LESS, "time"),
         "Apriori's time",
+        says_always=True,
     ),
     "same-itemsets": Claim(
         VERTICAL_PAPER,
@@ -254,7 +255,7 @@ CLAIMS = {
         ("documents",),
         _less_memory,
         "their memory",
-    ),
+    )._replace(says_always=True),
     "lower-supports": _of_counting(
         "It reaches supports at which other miners run out of memory",
         "It finishes the support at which Apriori, and FP-growth, first run out of memory.",

@@ -16,7 +16,8 @@ Study = Mapping[str, Run]
 RECORDED = Path(__file__).with_name("recorded")
 METHOD = (
     "Every engine runs on one thread, in a worker process, on data that is already loaded. A time "
-    "is the median of its repeats. A claim holds if all its cases pass, and in part if some do."
+    "is the median of its repeats. A claim holds if all its cases pass, and in part if some do. "
+    "One that says “always” or “every” falls with a single case."
 )
 
 

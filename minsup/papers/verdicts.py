@@ -30,6 +30,7 @@ class Claim(NamedTuple):
     ratio_of: str = ""  # what the checks' ratios compare
     # The same checks for bitmap counting, which is not the paper's and decides nothing.
     bitmap_checks: Callable[[Study], Iterable[Check]] = lambda study: ()
+    says_always: bool = False  # then one failing case refutes it
 
 
 class Verdict(NamedTuple):
@@ -42,7 +43,9 @@ class Verdict(NamedTuple):
         passed = [check.passed for check in self.checks if check.passed is not None]
         if not passed:
             return "not measured"
-        return "holds" if all(passed) else "holds in part" if any(passed) else "does not hold"
+        if all(passed):
+            return "holds"
+        return "holds in part" if any(passed) and not self.claim.says_always else "does not hold"
 
     @property
     def summary(self) -> str:

@@ -99,11 +99,12 @@ def test_each_verdict_flips_with_the_measurements(name):
 
 
 @pytest.mark.parametrize("name", [name for name in CLAIMS if name != "lower-supports"])
-def test_one_failing_case_makes_it_hold_in_part(name):
+def test_one_failing_case_makes_it_hold_in_part_unless_it_says_always(name):
     def where(key, point):
         return key == "buckets-supermarket" or point.min_support == "14%" or point.min_count == 1
 
-    assert outcome(name, spoiled(name, where)) == "holds in part"
+    expected = "does not hold" if name in ("hash-time", "less-memory") else "holds in part"
+    assert outcome(name, spoiled(name, where)) == expected
 
 
 def test_lower_supports_needs_each_rival_to_run_out_of_memory():

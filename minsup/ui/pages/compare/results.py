@@ -131,6 +131,8 @@ def _table(run: Run) -> None:
         "digest": None,
         "notes": "Notes",
     }
+    if frame["transactions"].nunique() == 1:
+        columns["transactions"] = None
     st.dataframe(frame, hide_index=True, column_config=columns, placeholder="")
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     machine = ", ".join(f"{name}: {value}" for name, value in run.machine.items())

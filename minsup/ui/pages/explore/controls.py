@@ -36,7 +36,7 @@ def render() -> Scene:
     with picker:
         data = session.dataset_picker()
     name = session.chosen_name() if session.chosen_name() in CATALOG else None
-    landscape = _landscape(data, is_public=name is not None)
+    landscape = _landscape(data, name is not None, _is_surveyed(data))
     explorer = _explorer(data, landscape)
     state = st.session_state
     supports = {state["explore_support"], *(step.support for step in landscape.steps)}
@@ -78,11 +78,27 @@ def adopt(question: Question) -> None:
     st.session_state["explore_max_len"] = question.max_len
 
 
-def _landscape(data: Transactions, is_public: bool) -> Landscape:
+def extend_landscape(scene: Scene) -> None:
+    """The page opens on a quick survey. Call this once it is drawn, to count lower supports."""
+    data = scene.explorer.data
+    if not _is_surveyed(data):
+        _landscape(data, scene.catalog_name is not None, is_thorough=True)
+        st.session_state["explore_surveyed"] = data.checksum
+        st.rerun()
+
+
+def _is_surveyed(data: Transactions) -> bool:
+    return bool(st.session_state.get("explore_surveyed") == data.checksum)
+
+
+def _landscape(data: Transactions, is_public: bool, is_thorough: bool) -> Landscape:
     cached = work.cached_for_all if is_public else work.cached
-    seconds = min(4 + len(data.codes) / 10**6, work.LIMITS.seconds / 3)
+    seconds = min(
+        (4.5 if is_thorough else 0.8) + len(data.codes) / (2 * 10**6), work.LIMITS.seconds / 3
+    )
+    label = "Counting lower supports" if is_thorough else "Counting what each threshold gives"
     try:
-        return cached(survey, data, CAPACITY, seconds, label="Counting what each threshold gives")
+        return cached(survey, data, CAPACITY, seconds, label=label)
     except LimitError:  # the other tabs work without it
         return Landscape.uncounted(data, CAPACITY)
 

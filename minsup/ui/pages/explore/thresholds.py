@@ -8,7 +8,7 @@ from minsup.charts.explore.landscape import itemset_curves, rule_heat_map
 from minsup.explore.landscape import Landscape
 from minsup.ui import widgets
 from minsup.ui.pages.explore.common import clicked
-from minsup.ui.pages.explore.controls import Scene, choose
+from minsup.ui.pages.explore.controls import Scene, choose, extend_landscape
 
 
 def render(scene: Scene) -> None:
@@ -30,6 +30,7 @@ def render(scene: Scene) -> None:
     for column, (key, figure) in zip(st.columns(2, gap="large"), figures.items(), strict=True):
         with column:
             widgets.chart(figure, key, on_select=partial(_follow, key), selection_mode="points")
+    extend_landscape(scene)
 
 
 def _follow(key: str) -> None:
