@@ -56,7 +56,14 @@ class Case(NamedTuple):
         setup = setup or (lambda: self.data)
         # Here, so that the forked process finds the kernels loaded.
         minsup.mine(setup(), min_count=self.min_count, max_len=3, **options).to_frame()
-        timing = race(setup, partial(self.mine, **options), lambda both: len(both[0]), limit=120)
+
+        def warm_setup() -> Any:
+            # As for the peers, the library's own code is paged in before the baseline is read.
+            minsup.mine(TINY, min_count=2, **options).to_frame()
+            return setup()
+
+        run = partial(self.mine, **options)
+        timing = race(warm_setup, run, lambda both: len(both[0]), limit=120)
         assert timing.peak is not None, f"{options} did not finish on {self.name}"
         return timing
 

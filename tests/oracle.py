@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import combinations
 
 
-def frequent(baskets, min_count):
+def frequent(baskets, min_count, max_len=None):
     counts = Counter(
         frozenset(subset)
         for basket in map(set, baskets)
-        for size in range(1, len(basket) + 1)
+        for size in range(1, (max_len or len(basket)) + 1)
         for subset in combinations(basket, size)
     )
     return {itemset: count for itemset, count in counts.items() if count >= min_count}

@@ -26,7 +26,8 @@ OUTPUT_FULL, SCRATCH_FULL, TOO_DEEP = -1, -2, -3
 MAX_DEPTH = 40
 
 _SEARCH = "the search"
-_FIRST_BYTES = 1 << 23
+# From 4 MiB on, NumPy asks for huge pages, and a small search would pay for clearing them.
+_FIRST_BYTES = 4_000_000
 _MAX_CELLS = 2**31 - 1
 _RANGES_PER_THREAD = 12
 _ITEMS_PER_RANGE = 1000

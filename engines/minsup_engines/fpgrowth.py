@@ -93,7 +93,7 @@ def mine(
             raise OverBudgetError("memory", "the trace")
         job.record("conditional", log=log[1 : 1 + log[0]["count"]])
     with job.phase("collect"):
-        return in_canonical_order(itemsets, prepared.counts, budget)
+        return in_canonical_order(itemsets, prepared.counts, job)
 
 
 def _build_tree(prepared: Prepared, job: Job) -> FPTree:

@@ -30,7 +30,7 @@ def collect_records(outputs: list[Array], prepared: Prepared, job: Job) -> Items
     for records in outputs:
         _distribute(records, itemsets.items, itemsets.counts, cells, rows)
         job.budget.check()
-    sort_levels(itemsets, np.arange(len(prepared.codes), dtype=np.int32), job.budget)
+    sort_levels(itemsets, np.arange(len(prepared.codes), dtype=np.int32), job)
     return itemsets
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
+from minsup_engines.job import Job
 
 RESULT = "the itemsets found"
 
@@ -103,7 +104,7 @@ class Itemsets:
         return Itemsets.gather(kept, per_size, self.codes, budget)
 
 
-def in_canonical_order(itemsets: Itemsets, counts: Array, budget: Budget) -> Itemsets:
+def in_canonical_order(itemsets: Itemsets, counts: Array, job: Job) -> Itemsets:
     """Renumber and sort, in place, itemsets that were mined in another item order.
 
     `counts[rank]` is the count of each item.
@@ -111,24 +112,26 @@ def in_canonical_order(itemsets: Itemsets, counts: Array, budget: Budget) -> Ite
     old_ranks = np.lexsort((itemsets.codes, counts))
     if np.array_equal(old_ranks, np.arange(len(counts))):
         return itemsets
-    sort_levels(itemsets, np.argsort(old_ranks).astype(np.int32), budget)
+    sort_levels(itemsets, np.argsort(old_ranks).astype(np.int32), job)
     return Itemsets(itemsets.items, itemsets.counts, itemsets.per_size, itemsets.codes[old_ranks])
 
 
-def sort_levels(itemsets: Itemsets, new_rank: Array, budget: Budget) -> None:
+def sort_levels(itemsets: Itemsets, new_rank: Array, job: Job) -> None:
     """Replace each rank by `new_rank[rank]`, then sort within and between the itemsets."""
-    for items, counts in itemsets.levels():
-        if len(counts):
-            spare = budget.empty(items.shape, np.int32, RESULT)
-            spare[:] = items
-            orders = budget.empty((2, len(counts)), np.int64, RESULT)
-            starts = budget.empty(len(new_rank) + 1, np.int64, RESULT)
-            _renumber(spare, new_rank, budget.stop)
-            order = orders[_radix_sort(spare, orders, starts, budget.stop)]
-            budget.check()
-            budget.require(spare.nbytes + counts.nbytes, RESULT)
-            items[:] = spare.take(order, axis=0)
-            counts[:] = counts[order]
+    budget = job.budget
+
+    def sort(level: Batch) -> None:
+        items, counts = level
+        _renumber(items, new_rank, budget.stop)
+        orders = budget.empty((2, len(counts)), np.int64, RESULT)
+        starts = budget.empty(len(new_rank) + 1, np.int64, RESULT)
+        order = orders[_radix_sort(items, orders, starts, budget.stop)]
+        budget.check()
+        for array in level:
+            array[:] = array.take(order, 0, budget.empty(array.shape, array.dtype, RESULT), "clip")
+
+    levels = [level for level in itemsets.levels() if len(level.counts)]
+    job.in_parallel(sort, sorted(levels, key=lambda level: -level.items.size))
 
 
 @kernel

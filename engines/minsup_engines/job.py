@@ -1,15 +1,15 @@
 """What an engine is asked to do, and what it reports while doing it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from threading import Thread
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from minsup_engines.budget import Budget, StoppedError
+from minsup_engines.budget import Budget
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")
@@ -63,24 +63,40 @@ class Job:
     def in_parallel(self, work: Callable[[Task], Value], tasks: Sequence[Task]) -> list[Value]:
         """`work(task)` for each task, in order. The first failure stops the others."""
         if self.threads == 1 or len(tasks) <= 1:
-            results = [work(task) for task in tasks]
+            results = {number: work(task) for number, task in enumerate(tasks)}
         else:
-            with ThreadPoolExecutor(self.threads) as pool:
-                futures = [pool.submit(self._stop_on_failure, work, task) for task in tasks]
-            for future in futures:
-                if (error := future.exception()) and not isinstance(error, StoppedError):
-                    raise error
-            results = [future.result() for future in futures]
+            results = self._with_helpers(work, tasks)
         self.budget.check()
-        return results
+        return [results[number] for number in range(len(tasks))]
 
-    def _stop_on_failure(self, work: Callable[[Task], Value], task: Task) -> Value:
-        try:
-            self.budget.check()
-            return work(task)
-        except BaseException:
-            self.budget.stop[0] = 1
-            raise
+    def _with_helpers(
+        self, work: Callable[[Task], Value], tasks: Sequence[Task]
+    ) -> dict[int, Value]:
+        results: dict[int, Value] = {}
+        failures: list[BaseException] = []
+        numbers = iter(range(len(tasks)))
+
+        def take_tasks() -> None:
+            try:
+                for number in numbers:
+                    self.budget.check()
+                    results[number] = work(tasks[number])
+            except BaseException as error:
+                # The cause goes on the list before the others can notice it and stop.
+                failures.append(error)
+                self.budget.stop[0] = 1
+
+        n_helpers = min(self.threads, len(tasks)) - 1
+        helpers = [Thread(target=take_tasks) for _ in range(n_helpers)]
+        for helper in helpers:
+            helper.start()
+        take_tasks()
+        for helper in helpers:
+            helper.join()
+        if failures:
+            del failures[1:]
+            raise failures.pop()
+        return results
 
 
 def _copy(value: Any) -> Any:

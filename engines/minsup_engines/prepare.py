@@ -5,6 +5,7 @@ frequent items, in the order that the engine wants. `count_items`, `order_items`
 also work chunk by chunk, for data that does not fit in memory.
 """
 
+from itertools import pairwise
 from math import comb
 from typing import Literal, NamedTuple
 
@@ -20,9 +21,11 @@ DROPPED = -1
 
 # Rows are sorted in batches of about this many items, which fit in the processor's cache.
 _BATCH_ITEMS = 32_768
+_ITEMS_PER_THREAD = 200_000
 _ALWAYS_FITS = 16
 _MASK_BITS = 63
 _RANK_BITS = 2**_MASK_BITS - 1
+_ITEM_COUNTS, _ROWS = "the item counts", "the prepared transactions"
 
 
 class Baskets(NamedTuple):
@@ -58,17 +61,57 @@ class Prepared(NamedTuple):
 
 
 def prepare(baskets: Baskets, job: Job, order: Order, ties: Array | None = None) -> Prepared:
+    budget = job.budget
+
+    def count_part(part: Baskets) -> Array:
+        counts = budget.zeros(baskets.n_items, np.int64, _ITEM_COUNTS)
+        count_items(part.items, counts)
+        return counts
+
     with job.phase("prepare"):
-        counts = job.budget.zeros(baskets.n_items, np.int64, "the item counts")
-        count_items(baskets.items, counts)
+        parts = _one_for_each_thread(baskets, job.threads)
+        counts, *others = job.in_parallel(count_part, parts)
+        while others:
+            counts += others.pop()
         codes = order_items(counts, job.min_count, order, ties)
-        rank_of = job.budget.empty(baskets.n_items, np.int32, "the item counts")
-        rank_of[:] = DROPPED
-        rank_of[codes] = np.arange(len(codes))
-        rows = reduce(baskets, rank_of, len(codes), job.budget)
+        rank_of = ranks_by_code(codes, baskets.n_items, budget)
+        rows = _joined(
+            job.in_parallel(lambda part: reduce(part, rank_of, len(codes), budget), parts), budget
+        )
     job.record("prepare", item_counts=counts, codes=codes, rows=rows)
     longest = int(np.diff(rows.offsets).max(initial=0))
     return Prepared(rows, codes, counts[codes], int(np.count_nonzero(counts)), longest)
+
+
+def _one_for_each_thread(baskets: Baskets, threads: int) -> list[Baskets]:
+    """Equal baskets in different parts stay apart, which costs time but changes no count."""
+    offsets, n_cells = baskets.offsets, len(baskets.items)
+    n_parts = min(threads, n_cells // max(_ITEMS_PER_THREAD, 4 * baskets.n_items))
+    if n_parts <= 1:
+        return [baskets]
+    cuts = offsets.searchsorted(np.arange(1, n_parts) * n_cells // n_parts)
+    edges = pairwise([0, *cuts.tolist(), len(offsets) - 1])
+    return [rebased(baskets._replace(offsets=offsets[start : end + 1])) for start, end in edges]
+
+
+def rebased(baskets: Baskets) -> Baskets:
+    """The same baskets without the items before the first and after the last."""
+    offsets, items, n_items = baskets
+    return Baskets(offsets - offsets[0], items[offsets[0] : offsets[-1]], n_items)
+
+
+def _joined(parts: list[Rows], budget: Budget) -> Rows:
+    if len(parts) == 1:
+        return parts[0]
+
+    def join(*arrays: Array) -> Array:
+        size = sum(map(len, arrays))
+        return np.concatenate(arrays, out=budget.empty(size, arrays[0].dtype, _ROWS))
+
+    for before, part in pairwise(parts):
+        part.offsets[:] += before.offsets[-1]
+    offsets, items, weights = zip(*parts, strict=True)
+    return Rows(join(offsets[0], *(each[1:] for each in offsets[1:])), join(*items), join(*weights))
 
 
 @kernel
@@ -87,27 +130,33 @@ def order_items(counts: Array, min_count: int, order: Order, ties: Array | None 
     return codes[np.argsort(counts[codes] * (1 if order == "rare" else -1), kind="stable")]
 
 
+def ranks_by_code(codes: Array, n_items: int, budget: Budget) -> Array:
+    rank_of = budget.empty(n_items, np.int32, _ITEM_COUNTS)
+    rank_of[:] = DROPPED
+    rank_of[codes] = np.arange(len(codes))
+    return rank_of
+
+
 def reduce(baskets: Baskets, rank_of: Array, n_ranks: int, budget: Budget) -> Rows:
     """Recode the baskets by `rank_of`, sort each, and merge equal ones in order of appearance."""
-    purpose = "the prepared transactions"
     n_baskets = len(baskets.offsets) - 1
     rows = Rows(
-        budget.empty(n_baskets + 1, np.int64, purpose),
-        budget.empty(len(baskets.items) + 1, np.int32, purpose),
-        budget.empty(n_baskets, np.int32, purpose),
+        budget.empty(n_baskets + 1, np.int64, _ROWS),
+        budget.empty(len(baskets.items) + 1, np.int32, _ROWS),
+        budget.empty(n_baskets, np.int32, _ROWS),
     )
-    slots = budget.empty(slots_for(n_baskets), np.int32, purpose)
+    slots = budget.empty(slots_for(n_baskets), np.int32, _ROWS)
     if n_ranks <= _MASK_BITS:
-        masks = budget.empty(n_baskets, np.int64, purpose)
+        masks = budget.empty(n_baskets, np.int64, _ROWS)
         return first_rows(rows, _reduce_by_masks(baskets, rank_of, masks, slots, rows))
     longest = _recode(baskets, rank_of, rows, budget.stop)
     budget.check()
     batch = min(max(_BATCH_ITEMS, 4 * n_ranks), int(rows.offsets[-1])) + longest
     _sort_rows(
         rows,
-        budget.empty(n_ranks + 1, np.int32, purpose),
-        budget.empty((2, batch), np.int32, purpose),
-        budget.empty(batch + 1, np.int32, purpose),
+        budget.empty(n_ranks + 1, np.int32, _ROWS),
+        budget.empty((2, batch), np.int32, _ROWS),
+        budget.empty(batch + 1, np.int32, _ROWS),
         budget.stop,
     )
     budget.check()

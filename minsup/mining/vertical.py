@@ -17,8 +17,8 @@ from minsup_engines.budget import OverBudgetError
 from minsup_engines.compiled import Array
 from minsup_engines.itemsets import RESULT, Batch, ItemsetStore, in_canonical_order
 from minsup_engines.job import Job, Level
-from minsup_engines.prepare import Order, count_items, order_items
-from minsup_engines.vertical.blocks import rebased, split
+from minsup_engines.prepare import Order, count_items, order_items, rebased
+from minsup_engines.vertical.blocks import split
 from minsup_engines.vertical.found import Found
 from minsup_engines.vertical.levels import Search
 from minsup_engines.vertical.shelf import Shelf, free_disk
@@ -62,7 +62,7 @@ def mine_source(source: Source, job: Job, request: Request) -> tuple[ItemsetStor
     with job.phase("collect"):
         if request.engine.options["order"] != "rare":
             counts = survey.counts[found.codes]
-            return in_canonical_order(found.load(job.budget), counts, job.budget), survey
+            return in_canonical_order(found.load(job.budget), counts, job), survey
         is_small = found.shelf.in_memory and found.shelf.size <= _WORTH_JOINING_BYTES
         return found.load(job.budget) if is_small else found, survey
 

@@ -81,6 +81,27 @@ def test_wider_inputs_condense_as_the_oracle_does(kind, n_items, longest, min_co
     assert rows_of(filtered) == rows_of(direct)
 
 
+@pytest.mark.parametrize("n_items", [200, 1500], ids=["masks", "lists"])
+def test_long_repeated_baskets_match_the_oracle(n_items):
+    """Rows of several words or of many cells, with weights of several binary digits."""
+    generator = random.Random(n_items)
+    data = [generator.sample(range(n_items), generator.randint(1, 36)) for _ in range(60)]
+    data = [basket for basket in data for _ in range(generator.choice([1, 1, 1, 1, 2, 5]))]
+    found = minsup.mine(data, min_count=1, max_len=2)
+    assert found.to_dict() == oracle.frequent(data, 1, max_len=2)
+    found = minsup.mine(data, min_count=3, max_len=3)
+    assert found.to_dict() == oracle.frequent(data, 3, max_len=3)
+
+
+@pytest.mark.parametrize("engine", ["apriori", "hash", "fpgrowth", "eclat"])
+def test_data_prepared_by_several_threads_matches_the_oracle(engine, monkeypatch):
+    monkeypatch.setattr("minsup_engines.prepare._ITEMS_PER_THREAD", 50)
+    for n_items in (10, 80):
+        data = [[], *random_baskets(n_items, 400, n_items, 8), []]
+        found = minsup.mine(data, min_count=4, engine=engine, threads=3)
+        assert found.to_dict() == oracle.frequent(data, 4)
+
+
 @pytest.mark.parametrize("engine", VARIANTS)
 @pytest.mark.parametrize("name", TEXTBOOK)
 def test_textbook_answers(engine, name):

@@ -43,7 +43,7 @@ def mine_levels(
         per_size = [len(counts) for _, counts in found if len(counts)]
         itemsets = Itemsets.gather(found, per_size, prepared.codes, job.budget)
         del found
-        return in_canonical_order(itemsets, prepared.counts, job.budget)
+        return in_canonical_order(itemsets, prepared.counts, job)
 
 
 def _frequent(

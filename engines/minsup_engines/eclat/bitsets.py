@@ -10,35 +10,66 @@ bitset number `n` starts at word `(n + 1) * width`.
 import numpy as np
 
 from minsup_engines.compiled import Array, inlined, int64, kernel, popcount
-from minsup_engines.prepare import Rows
+from minsup_engines.eclat.tables import Table
+from minsup_engines.transposition import transpose
 
 SHIFTS = 32
+SPARE_BITSETS = 128  # to transpose masks in
 
 
 @kernel
-def fill_bitsets(rows: Rows, size: Array, words: Array, next_bit: Array, row_bits: Array) -> int:
-    """Make bitset `i` that of item `i`. Returns the width, or -1 if `words` is too short.
-
-    `row_bits`, unless it is empty, gets the position of one bit of each row.
-    """
-    n_rows, n_items = size[0], size[1]
-    width = lay_out(rows.weights[:n_rows], words, next_bit)
-    if not has_room(words, width, n_items):
+def fill_bitsets(table: Table, words: Array, next_bit: Array) -> int:
+    """Make bitset `i` that of item `i`. Returns the width, or -1 if `words` is too short."""
+    weights, n_items = table.rows.weights[: table.size[0]], table.size[1]
+    width = lay_out(weights, words, next_bit)
+    if not has_room(words, width, n_items + SPARE_BITSETS * bool(table.masks.size)):
         return -1
+    if table.masks.size:
+        _fill_from_masks(table, weights, words, width, next_bit)
+        return width
     words[width : (n_items + 1) * width] = 0
-    for row in range(n_rows):
-        weight, shift = rows.weights[row], 0
+    rows = table.rows
+    for row, weight in enumerate(weights):
         while weight:
-            if weight & 1:
-                word, bit = next_bit[shift] >> 6, np.uint64(1) << np.uint64(next_bit[shift] & 63)
-                if len(row_bits):
-                    row_bits[row] = next_bit[shift]
-                next_bit[shift] += 1
-                for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
-                    words[np.uint64((item + 1) * width + word)] |= bit
-            weight >>= 1
-            shift += 1
+            place, weight = _take_bit(weight, next_bit)
+            word, bit = place >> 6, np.uint64(1) << np.uint64(place & 63)
+            for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
+                words[np.uint64((item + 1) * width + word)] |= bit
     return width
+
+
+@kernel
+def _fill_from_masks(
+    table: Table, weights: Array, words: Array, width: int, next_bit: Array
+) -> None:
+    """Lay one word of each row's mask where its bit belongs, and transpose: 64 items at a time."""
+    n_items, item = table.size[1], 0
+    square = words[(n_items + 1) * width :][: 64 * width]
+    owners = words[(n_items + 65) * width :][: 64 * width]
+    owners[:] = table.masks.shape[1] - 1  # an empty row
+    for row, weight in enumerate(weights):
+        while weight:
+            place, weight = _take_bit(weight, next_bit)
+            owners[np.uint64((place & 63) * width + (place >> 6))] = table.origins[row]
+    while item < n_items:
+        mask_word = table.ranks[item] >> 6
+        masks = table.masks[mask_word]
+        for index in range(len(owners)):
+            square[index] = masks[owners[index]]
+        transpose(square.reshape((64, width)))
+        while item < n_items and table.ranks[item] >> 6 == mask_word:
+            bitset, line = words[(item + 1) * width :], square[(table.ranks[item] & 63) * width :]
+            for index in range(width):
+                bitset[index] = line[index]
+            item += 1
+
+
+@inlined
+def _take_bit(weight: int, next_bit: Array) -> tuple[int, int]:
+    """The place of a bit for the weight's lowest binary digit, and the rest of the weight."""
+    shift = np.uint64(popcount(int64(weight & -weight) - 1))
+    next_bit[shift] += 1
+    return next_bit[shift] - 1, weight & (weight - 1)
 
 
 @kernel

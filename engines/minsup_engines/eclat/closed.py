@@ -89,7 +89,7 @@ def _search(
             break
         n_items = project_whole(whole, item, tools.bench, rules)
         tools.itemset[0], support = item, whole.table.counts[item]
-        if not is_sparse(outer.rows.offsets, outer.size):
+        if not is_sparse(outer):
             used = _search_table(outer, 1, support, rules, tools, words, output, used)
             continue
         list_occurrences(outer.rows, outer.size[0], n_items, outer.occurrences, rules.stop)
@@ -129,11 +129,7 @@ def _search_table(
         else:
             entries[end] = table.counts[item] << 32 | item
             end += 1
-    width = (
-        fill_bitsets(table.rows, table.size, words, tools.next_bit, tools.next_bit[:0])
-        if end
-        else 0
-    )
+    width = fill_bitsets(table, words, tools.next_bit) if end else 0
     if width < 0 or not has_room(words, width, n_items + 2):
         return SCRATCH_FULL
     _open(frames[0], entries, 0, end, length)

@@ -79,7 +79,7 @@ def _search(
             break
         if rules.max_len == 2:
             continue
-        if not is_sparse(outer.rows.offsets, outer.size):
+        if not is_sparse(outer):
             used = _search_bitsets(outer, rules.max_len - 2, rules, tools, words, nodes, used)
         else:
             # Most intersections would be empty. Projecting again finds the few that are not.
@@ -118,7 +118,7 @@ def _search_bitsets(
     """Grow up to `levels` levels under the last nodes written, which are the table's items."""
     if used < 0 or levels < 1 or table.size[0] == 0:
         return used
-    width = fill_bitsets(table.rows, table.size, words, tools.next_bit, tools.next_bit[:0])
+    width = fill_bitsets(table, words, tools.next_bit)
     if width < 0:
         return SCRATCH_FULL
     # The siblings `nodes[node:end]` are still to be extended. Node n has bitset `n + offset`.

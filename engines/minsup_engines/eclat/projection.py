@@ -1,8 +1,8 @@
 """Projection: the rows that hold an item, cut down to the later items that stay frequent.
 
-It keeps bitsets as narrow as the first item's support, and lets many rows merge. Sparse data is
-projected by reading rows. Dense data is projected through bitsets of the whole, which tell the
-frequent items first, so that the others are never read.
+It keeps bitsets as narrow as the first item's support. Sparse data is projected by copying rows,
+many of which then merge. In dense data, bitsets of the whole tell the frequent items
+first, and a projection only notes which rows it has.
 """
 
 from typing import NamedTuple
@@ -11,13 +11,17 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
-from minsup_engines.eclat.bitsets import SHIFTS, fill_bitsets, lay_out, overlap
+from minsup_engines.eclat.bitsets import SHIFTS, SPARE_BITSETS, fill_bitsets, lay_out, overlap
 from minsup_engines.eclat.tables import Rules, Table, Workbench, is_sparse
+from minsup_engines.eclat.tails import copy_tail
 from minsup_engines.occurrences import occurrences_of
 from minsup_engines.prefetch import prefetch
 from minsup_engines.prepare import DROPPED, Prepared, Rows, merge_equal_rows
 
 _LOOK_AHEAD = 6
+# The share of the items in the average row from which masks are quicker than lists.
+_DENSE = 0.03
+_BITSETS = "the bitsets"
 
 
 class Whole(NamedTuple):
@@ -26,21 +30,30 @@ class Whole(NamedTuple):
     table: Table
     words: Array
     width: int
-    row_bits: Array  # the position of one bit of each row
 
 
 def whole_data(prepared: Prepared, budget: Budget) -> Whole:
     rows, n_items, n_rows = prepared.rows, len(prepared.codes), len(prepared.rows.weights)
     ranks, size = np.arange(n_items, dtype=np.int32), np.array([n_rows, n_items], np.int64)
-    table = Table(rows, occurrences_of(rows, n_items, budget), ranks, prepared.counts, size)
-    if is_sparse(rows.offsets, size):
-        return Whole(table, np.empty(0, np.uint64), 0, np.empty(0, np.int64))
+    is_dense = len(rows.items) >= _DENSE * n_rows * n_items
+    masks = budget.zeros(((n_items + 63) // 64 * is_dense, n_rows + 1), np.uint64, _BITSETS)
+    origins = np.arange(n_rows * is_dense, dtype=np.int32)
+    occurrences = occurrences_of(rows, n_items, budget)
+    table = Table(rows, masks, origins, occurrences, ranks, prepared.counts, size)
+    if masks.size == 0:
+        return Whole(table, np.empty(0, np.uint64), 0)
+    _fill_masks(rows, masks)
     next_bit = np.empty(SHIFTS, np.int64)
     width = lay_out(rows.weights, np.empty(0, np.uint64), next_bit)
-    words = budget.empty((n_items + 1) * width, np.uint64, "the bitsets")
-    row_bits = budget.empty(n_rows, np.int64, "the bitsets")
-    fill_bitsets(rows, size, words, next_bit, row_bits)
-    return Whole(table, words, width, row_bits)
+    words = budget.empty((1 + n_items + SPARE_BITSETS) * width, np.uint64, _BITSETS)
+    return Whole(table, words, fill_bitsets(table, words, next_bit))
+
+
+@kernel
+def _fill_masks(rows: Rows, masks: Array) -> None:
+    for row in range(len(rows.weights)):
+        for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
+            masks[np.uint32(item) >> 6, row] |= np.uint64(1) << np.uint64(item & 63)
 
 
 @kernel
@@ -53,28 +66,15 @@ def project_whole(whole: Whole, item: int, bench: Workbench, rules: Rules) -> in
         target.ranks[n_items] = later
         target.counts[n_items] = overlap(whole.words, whole.width, item, later)
         n_items += int(target.counts[n_items] >= rules.min_count)
-    n_rows = 0
+    target.size[0], target.size[1] = 0, n_items
     if n_items >= rules.shortest_row:
-        n_rows = _read_bits(whole, item, target.ranks[:n_items], target.rows, rules.shortest_row)
-    return _finish(target.rows, target.size, n_rows, n_items, bench.slots, rules.stop)
-
-
-@inlined
-def _read_bits(whole: Whole, item: int, ranks: Array, target: Rows, shortest_row: int) -> int:
-    starts = whole.table.occurrences.starts
-    n_rows = target.offsets[0] = 0
-    for row in whole.table.occurrences.rows[starts[item] : starts[item + 1]]:
-        word, bit = whole.row_bits[row] >> 6, np.uint64(whole.row_bits[row] & 63)
-        end = target.offsets[n_rows]
-        for new in range(len(ranks)):
-            target.items[np.uint64(end)] = new
-            end += np.int64(
-                whole.words[np.uint64((ranks[new] + 1) * whole.width + word)] >> bit & np.uint64(1)
-            )
-        target.offsets[n_rows + 1] = end
-        target.weights[n_rows] = whole.table.rows.weights[row]
-        n_rows += int(end - target.offsets[n_rows] >= shortest_row)
-    return n_rows
+        starts = whole.table.occurrences.starts
+        holders = whole.table.occurrences.rows[starts[item] : starts[item + 1]]
+        for index, row in enumerate(holders):
+            target.origins[index] = row
+            target.rows.weights[index] = whole.table.rows.weights[np.uint32(row)]
+        target.size[0] = len(holders)
+    return n_items
 
 
 @kernel
@@ -95,18 +95,13 @@ def project(source: Table, item: int, target: Table, bench: Workbench, rules: Ru
     n_rows = _rename(rows, first_row, len(holders), bench.renamed, rules.shortest_row)
     for old in bench.chosen[:n_items]:
         bench.renamed[old] = DROPPED
-    return _finish(rows, target.size, n_rows, n_items, bench.slots, rules.stop)
-
-
-@inlined
-def _finish(rows: Rows, size: Array, n_rows: int, n_items: int, slots: Array, stop: Array) -> int:
-    size[0], size[1] = n_rows, n_items
+    target.size[0], target.size[1] = n_rows, n_items
     # Rows that fit in one word gain nothing by merging, and sparse rows rarely repeat.
-    if n_rows > 64 and not is_sparse(rows.offsets, size):
-        size[0] = merge_equal_rows(rows, n_rows, slots, stop)
-    if is_raised(stop):
-        size[:] = 0
-    return int(size[1])
+    if n_rows > 64 and not is_sparse(target):
+        target.size[0] = merge_equal_rows(rows, n_rows, bench.slots, rules.stop)
+    if is_raised(rules.stop):
+        target.size[:] = 0
+    return int(target.size[1])
 
 
 @inlined
@@ -123,18 +118,18 @@ def _copy_tails(rows: Rows, item: int, holders: Array, target: Rows, tally: Arra
             prefetch(rows.offsets, holders[index - 2 * _LOOK_AHEAD] + 1)
             prefetch(rows.weights, holders[index - _LOOK_AHEAD])
             prefetch(rows.items, rows.offsets[np.uint32(holders[index - _LOOK_AHEAD] + 1)] - 1)
-        weight = rows.weights[np.uint32(holders[index])]
-        place = rows.offsets[np.uint32(holders[index] + 1)] - 1
-        end = start
-        while rows.items[np.uint64(place)] != item:
-            later = rows.items[np.uint64(place)]
-            tally[np.uint32(later)] += weight
-            start -= 1
-            target.items[np.uint64(start)] = later
-            place -= 1
+        row, end = np.uint32(holders[index]), start
+        start = copy_tail(rows.items, rows.offsets[row + 1], item, target.items, end)
+        weight = rows.weights[row]
+        # Every cell is counted once below, in a single long loop.
+        if weight > 1:
+            for later in target.items[start:end]:
+                tally[np.uint32(later)] += weight - 1
         target.offsets[np.uint64(first_row - 1)] = start
         target.weights[np.uint64(first_row - 1)] = weight
         first_row -= int(start < end)
+    for later in target.items[start:]:
+        tally[np.uint32(later)] += 1
     return first_row
 
 

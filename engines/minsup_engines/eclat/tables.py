@@ -15,9 +15,15 @@ _FEW_ITEMS = 12
 
 
 class Table(NamedTuple):
-    """Rows over items numbered from 0. The arrays may be longer than the part in use."""
+    """Rows over items numbered from 0. The arrays may be longer than the part in use.
+
+    Sparse data lists its items in `rows`. Dense data has `masks`, which all its tables share:
+    row `r` holds the rank `64 * w + b` if bit `b` of `masks[w, origins[r]]` is set.
+    """
 
     rows: Rows
+    masks: Array
+    origins: Array
     occurrences: Occurrences
     ranks: Array  # each item's rank in the prepared data
     counts: Array  # each item's count in this table
@@ -45,16 +51,21 @@ class Rules(NamedTuple):
 
 
 @inlined
-def is_sparse(offsets: Array, size: Array) -> bool:
-    return bool(size[1] > _FEW_ITEMS and offsets[size[0]] < _SPARSE * size[0] * size[1])
+def is_sparse(table: Table) -> bool:
+    n_rows, n_items = table.size[0], table.size[1]
+    if table.masks.size or n_items <= _FEW_ITEMS:
+        return False
+    return bool(table.rows.offsets[n_rows] < _SPARSE * n_rows * n_items)
 
 
 def new_workbench(whole: Table, longest: int, budget: Budget) -> Workbench:
     n_items = len(whole.ranks)
     heights = np.diff(whole.occurrences.starts[: n_items + 1])
     n_rows = int(heights.max(initial=0))
-    later_items = np.minimum(np.arange(n_items)[::-1], longest)
-    n_cells = min(int((heights * later_items).max(initial=0)), len(whole.rows.items)) + 1
+    n_cells = 0
+    if whole.masks.size == 0:
+        later_items = np.minimum(np.arange(n_items)[::-1], longest)
+        n_cells = min(int((heights * later_items).max(initial=0)), len(whole.rows.items)) + 1
 
     def empty(size: int, dtype: type) -> Array:
         return budget.empty(size, dtype, "the projected transactions")
@@ -63,7 +74,8 @@ def new_workbench(whole: Table, longest: int, budget: Budget) -> Workbench:
         rows = Rows(empty(n_rows + 1, np.int64), empty(n_cells, np.int32), empty(n_rows, np.int32))
         occurrences = empty_occurrences(n_items, n_listed, budget)
         ranks, counts = empty(n_items, np.int32), empty(n_items, np.int64)
-        return Table(rows, occurrences, ranks, counts, np.zeros(2, np.int64))
+        origins = empty(n_rows if whole.masks.size else 0, np.int32)
+        return Table(rows, whole.masks, origins, occurrences, ranks, counts, np.zeros(2, np.int64))
 
     tally, renamed = empty(n_items, np.int32), empty(n_items, np.int32)
     tally[:], renamed[:] = 0, DROPPED

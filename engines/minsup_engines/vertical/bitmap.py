@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minsup_engines.compiled import Array, inlined, int64, is_raised, kernel, popcount
+from minsup_engines.transposition import transpose
 from minsup_engines.vertical.blocks import Block, first_packed, holders_of
 from minsup_engines.vertical.candidates import Span, counts_of, leads_of, supers_between
 
@@ -185,30 +186,10 @@ def _build_bitmaps(block: Block, first: int, rows: Array, slot: Array, bitmaps: 
         if first_slot != UNUSED:
             square = bitmaps[first_slot : first_slot + 64]
             _gather(block.packed[number], rows, square.reshape(-1))
-            _transpose(square)
+            transpose(square)
 
 
 @inlined
 def _gather(packed: Array, rows: Array, words: Array) -> None:
     for place in range(len(rows)):
         words[place] = packed[np.uint32(rows[place])]
-
-
-@kernel
-def _transpose(square: Array) -> None:
-    """Turn 64 transactions of 64 items into 64 items of 64 transactions, in every column.
-
-    Swap the two off-diagonal quarters of the bit matrix, then do the same within each quarter.
-    """
-    half, mask = 32, np.uint64(0xFFFFFFFF)
-    while half:
-        shift = np.uint64(half)
-        for line in range(64):
-            if not line & half:
-                upper, lower = square[line], square[line + half]
-                for word in range(len(upper)):
-                    swap = ((upper[word] >> shift) ^ lower[word]) & mask
-                    upper[word] ^= swap << shift
-                    lower[word] ^= swap
-        half //= 2
-        mask ^= mask << np.uint64(half)

@@ -69,12 +69,6 @@ def split(baskets: Baskets, block_cells: int) -> list[Baskets]:
     return parts
 
 
-def rebased(baskets: Baskets) -> Baskets:
-    """The same baskets without the items before the first and after the last."""
-    offsets, items, n_items = baskets
-    return Baskets(offsets - offsets[0], items[offsets[0] : offsets[-1]], n_items)
-
-
 def make_block(rows: Rows, n_items: int, budget: Budget) -> Block:
     n_rows = len(rows.weights)
     starts = budget.zeros(n_items + 1, np.int64, TRANSACTIONS)

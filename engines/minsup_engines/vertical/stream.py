@@ -9,8 +9,16 @@ import numpy as np
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, kernel
 from minsup_engines.job import Job
-from minsup_engines.prepare import DROPPED, Baskets, Rows, certain_items, reduce
-from minsup_engines.vertical.blocks import ROW_CELLS, TRANSACTIONS, Block, make_block, rebased
+from minsup_engines.prepare import (
+    DROPPED,
+    Baskets,
+    Rows,
+    certain_items,
+    ranks_by_code,
+    rebased,
+    reduce,
+)
+from minsup_engines.vertical.blocks import ROW_CELLS, TRANSACTIONS, Block, make_block
 from minsup_engines.vertical.candidates import locate
 from minsup_engines.vertical.plan import Plan
 from minsup_engines.vertical.shelf import Shelf
@@ -42,9 +50,7 @@ def shelve(parts: Sequence[Part], codes: Array, blocks: Shelf[Block], plan: Plan
 
 def rows_in_memory(baskets: Baskets, codes: Array, _: Plan, budget: Budget) -> Iterator[Rows]:
     """The `Part` for one of the views that `blocks.split` makes."""
-    rank_of = budget.empty(baskets.n_items, np.int32, ITEM_COUNTS)
-    rank_of[:] = DROPPED
-    rank_of[codes] = np.arange(len(codes))
+    rank_of = ranks_by_code(codes, baskets.n_items, budget)
     yield reduce(rebased(baskets), rank_of, len(codes), budget)
 
 
