@@ -1,5 +1,7 @@
 """The `minsup` command: one plain message and an exit code for each kind of failure."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -35,6 +37,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Arrow's own allocator keeps freed memory, which would count against --memory-limit.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Searching the libraries' own objects for garbage would take a quarter of a short run.
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
+    atexit.register(gc.freeze)
     try:
         cli(prog_name="minsup")
     except (InputError, LimitError) as error:
