@@ -78,9 +78,14 @@ class Transactions:
         code_of = {label: code for code, label in enumerate(self.items)} if wanted else {}
         for label in wanted:
             if label not in code_of:
-                hint = " Labels read from a file are strings." if str(label) in code_of else ""
-                raise InputError(f"The data has no item {label!r}.{hint}")
+                raise InputError(f"The data has no item {label!r}.{self._hint_for(label)}")
         return sorted({code_of[label] for label in wanted})
+
+    def _hint_for(self, label: Hashable) -> str:
+        if str(label) in self.items:
+            return " Labels read from a file are strings."
+        alike = (item for item in self.items if str(item).casefold() == str(label).casefold())
+        return next((f" Did you mean {item!r}?" for item in alike), "")
 
     def holding(self, codes: Sequence[int]) -> Array:
         """For each transaction, whether it holds all of these distinct codes."""

@@ -61,6 +61,7 @@ def test_a_support_of_two_points_to_both_likely_meanings():
         ({"min_count": 1, "engine": "hash:size=8"}, "buckets, function"),
         ({"min_count": 1, "engine": "hash:buckets=0"}, "whole number"),
         ({"min_count": 1, "require": ["z"]}, "no item 'z'"),
+        ({"min_count": 1, "require": ["P"]}, "Did you mean 'p'"),
         ({"min_count": 1, "require": "p", "exclude": "p"}, "both required and excluded"),
     ],
 )
