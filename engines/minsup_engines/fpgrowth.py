@@ -19,7 +19,8 @@ from minsup_engines.itemset_tree import NODE, find_itemsets, plant, set_children
 from minsup_engines.itemsets import Itemsets, in_canonical_order
 from minsup_engines.job import Job
 from minsup_engines.occurrences import Occurrences, occurrences_of
-from minsup_engines.prepare import Baskets, Order, Prepared, prepare
+from minsup_engines.prepare import Order, Prepared, prepare
+from minsup_engines.rows import Baskets
 
 FP_NODE = np.dtype([(name, np.int32) for name in ("item", "count", "parent", "newest")], align=True)
 # A frame is one conditional tree on the search path: where its nodes lie in the scratch array,

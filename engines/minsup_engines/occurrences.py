@@ -6,7 +6,7 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, is_raised, kernel
-from minsup_engines.prepare import Rows
+from minsup_engines.rows import Rows
 
 
 class Occurrences(NamedTuple):

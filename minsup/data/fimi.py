@@ -12,7 +12,7 @@ from minsup.model.limits import format_size, memory_limit_bytes
 from minsup.model.text import counted
 from minsup.model.transactions import Transactions
 from minsup_engines.compiled import Array, inlined, kernel, popcount
-from minsup_engines.prepare import slots_for
+from minsup_engines.rows import slots_for
 
 # Small enough that a chunk's text and ids stay in the processor's cache.
 CHUNK_BYTES = 1 << 18

@@ -22,8 +22,9 @@ from minsup_engines.compiled import Array
 from minsup_engines.condense import condense
 from minsup_engines.itemsets import Batch, Itemsets, ItemsetStore
 from minsup_engines.job import ANY_LENGTH, Job
+from minsup_engines.rows import ITEM_COUNTS
 from minsup_engines.vertical.stream import Part, Stream, rows_of_stream
-from minsup_engines.vertical.tally import ITEM_COUNTS, Sieve, Tally
+from minsup_engines.vertical.tally import Sieve, Tally
 
 _MAX_ITEM_PASSES = 64
 _BYTES_PER_FREQUENT_ITEM = 64

@@ -17,13 +17,13 @@ from minsup_engines.budget import OverBudgetError
 from minsup_engines.compiled import Array
 from minsup_engines.itemsets import RESULT, Batch, ItemsetStore, in_canonical_order
 from minsup_engines.job import Job, Level
-from minsup_engines.prepare import Order, count_items, order_items, rebased
+from minsup_engines.prepare import Order, count_items, order_items
+from minsup_engines.rows import ITEM_COUNTS, rebased
 from minsup_engines.vertical.blocks import split
 from minsup_engines.vertical.found import Found
 from minsup_engines.vertical.levels import Search
 from minsup_engines.vertical.shelf import Shelf, free_disk
 from minsup_engines.vertical.stream import Part, rows_in_memory
-from minsup_engines.vertical.tally import ITEM_COUNTS
 
 MAX_TRANSACTIONS = 2**31 - 1  # counts are int32
 # A larger result stays in its batches, as a copy in one piece would double its memory.

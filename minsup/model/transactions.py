@@ -13,7 +13,8 @@ import numpy as np
 
 from minsup.model.errors import InputError
 from minsup_engines.compiled import Array
-from minsup_engines.prepare import Baskets, count_items
+from minsup_engines.prepare import count_items
+from minsup_engines.rows import Baskets
 
 _DIGITS = re.compile(r"[0-9]+")
 

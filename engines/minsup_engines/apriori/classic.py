@@ -4,7 +4,8 @@ from minsup_engines.apriori.candidates import join_and_prune
 from minsup_engines.apriori.levels import mine_levels
 from minsup_engines.itemsets import Itemsets
 from minsup_engines.job import Job
-from minsup_engines.prepare import Baskets, prepare
+from minsup_engines.prepare import prepare
+from minsup_engines.rows import Baskets
 
 
 def mine(baskets: Baskets, job: Job) -> Itemsets:

@@ -16,7 +16,8 @@ from minsup_engines.apriori.levels import mine_levels
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
 from minsup_engines.itemsets import Itemsets
 from minsup_engines.job import Job
-from minsup_engines.prepare import Baskets, prepare
+from minsup_engines.prepare import prepare
+from minsup_engines.rows import Baskets
 
 _TABLE = "the hash table"
 _FULL = 2**31 - 1

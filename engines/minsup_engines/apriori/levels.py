@@ -12,7 +12,8 @@ from minsup_engines.apriori.trie import count_candidates
 from minsup_engines.compiled import Array, kernel
 from minsup_engines.itemsets import RESULT, Batch, Itemsets, in_canonical_order
 from minsup_engines.job import Job, Level
-from minsup_engines.prepare import Prepared, Rows, first_rows
+from minsup_engines.prepare import Prepared
+from minsup_engines.rows import Rows, first_rows
 
 
 def mine_levels(

@@ -9,7 +9,8 @@ from minsup_engines.apriori.candidates import CANDIDATES, Candidates
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
 from minsup_engines.job import Job
-from minsup_engines.prepare import Prepared, Rows
+from minsup_engines.prepare import Prepared
+from minsup_engines.rows import Rows
 
 _TRIE = "the candidate trie"
 _ROWS_PER_THREAD = 500

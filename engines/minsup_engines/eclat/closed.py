@@ -27,7 +27,8 @@ from minsup_engines.itemset_records import append_record, collect_records
 from minsup_engines.itemsets import Itemsets
 from minsup_engines.job import ANY_LENGTH, Job, Level
 from minsup_engines.occurrences import list_occurrences
-from minsup_engines.prepare import Baskets, prepare
+from minsup_engines.prepare import prepare
+from minsup_engines.rows import Baskets
 
 # A frame is one itemset on the search path. Its extensions are `entries[first:end]`, and those
 # before `next` have been searched.

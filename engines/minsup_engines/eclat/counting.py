@@ -11,7 +11,8 @@ from minsup_engines.depth_first import search_ranges
 from minsup_engines.eclat.frequent import new_search
 from minsup_engines.itemset_tree import shape_of, sizes_of
 from minsup_engines.job import Job
-from minsup_engines.prepare import Baskets, certain_length, prepare
+from minsup_engines.prepare import certain_length, prepare
+from minsup_engines.rows import Baskets
 
 
 class Census:

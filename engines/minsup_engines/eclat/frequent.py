@@ -26,7 +26,8 @@ from minsup_engines.itemset_tree import (
 from minsup_engines.itemsets import Itemsets
 from minsup_engines.job import Job
 from minsup_engines.occurrences import list_occurrences
-from minsup_engines.prepare import Baskets, Prepared, prepare
+from minsup_engines.prepare import Prepared, prepare
+from minsup_engines.rows import Baskets
 
 NO_LOG = np.zeros((0, 3), np.int32)
 _LOG_ROWS = 1 << 18

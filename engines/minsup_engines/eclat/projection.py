@@ -16,7 +16,8 @@ from minsup_engines.eclat.tables import Rules, Table, Workbench, is_sparse
 from minsup_engines.eclat.tails import copy_tail
 from minsup_engines.occurrences import occurrences_of
 from minsup_engines.prefetch import prefetch
-from minsup_engines.prepare import DROPPED, Prepared, Rows, merge_equal_rows
+from minsup_engines.prepare import Prepared
+from minsup_engines.rows import DROPPED, Rows, merge_equal_rows
 
 _LOOK_AHEAD = 6
 # The share of the items in the average row from which masks are quicker than lists.

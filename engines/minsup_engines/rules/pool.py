@@ -11,7 +11,7 @@ import numpy as np
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, kernel, popcount
 from minsup_engines.itemsets import Itemsets
-from minsup_engines.prepare import Baskets, slots_for
+from minsup_engines.rows import Baskets, slots_for
 
 FULL = -1
 _EMPTY = -1

@@ -7,7 +7,7 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, is_raised, kernel
-from minsup_engines.prepare import slots_for
+from minsup_engines.rows import slots_for
 from minsup_engines.rules.pool import Sides, scramble, span
 
 _PURPOSE = "the search for redundant rules"

@@ -7,7 +7,8 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, kernel, view
-from minsup_engines.prepare import Baskets, Rows, count_items
+from minsup_engines.prepare import count_items
+from minsup_engines.rows import Baskets, Rows
 
 TRANSACTIONS = "a block of transactions"
 # A row's own bookkeeping takes about as much room as this many items.

@@ -9,20 +9,13 @@ import numpy as np
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, kernel
 from minsup_engines.job import Job
-from minsup_engines.prepare import (
-    DROPPED,
-    Baskets,
-    Rows,
-    certain_items,
-    ranks_by_code,
-    rebased,
-    reduce,
-)
+from minsup_engines.prepare import certain_items
+from minsup_engines.rows import DROPPED, ITEM_COUNTS, Baskets, Rows, ranks_by_code, rebased, reduce
 from minsup_engines.vertical.blocks import ROW_CELLS, TRANSACTIONS, Block, make_block
 from minsup_engines.vertical.candidates import locate
 from minsup_engines.vertical.plan import Plan
 from minsup_engines.vertical.shelf import Shelf
-from minsup_engines.vertical.tally import ITEM_COUNTS, Tally
+from minsup_engines.vertical.tally import Tally
 
 # Yields (offsets, ids) for about so many bytes of text at a time, and counts what it skips.
 Stream = Callable[[int, Counter[str]], Iterable[tuple[Array, Array]]]

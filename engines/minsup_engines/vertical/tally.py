@@ -8,8 +8,7 @@ import numpy as np
 
 from minsup_engines.budget import Budget
 from minsup_engines.compiled import Array, inlined, kernel
-
-ITEM_COUNTS = "the item counts"
+from minsup_engines.rows import ITEM_COUNTS
 
 _MAX_DIRECT_IDS = 1 << 24
 _FIRST_SLOTS = 64
