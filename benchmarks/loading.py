@@ -20,7 +20,7 @@ import minsup
 from minsup.data.generators import quest
 
 ROWS = 500_000
-_REPEATS = 7
+_REPEATS = 21
 _COLUMNS = {"transaction": "order", "item": "product"}
 _PEAK = """
 import sys, minsup

@@ -3,6 +3,7 @@
 python -m benchmarks.rules [path/to/chess.dat.gz]
 """
 
+import logging
 import statistics
 import sys
 import warnings
@@ -112,6 +113,7 @@ def compare_redraws(data: minsup.Transactions) -> None:
 
 def main() -> None:
     warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)  # Streamlit warns of each call from outside a page
     data = minsup.load(sys.argv[1] if len(sys.argv) > 1 else "chess")
     compare_rules(data)
     print()

@@ -132,12 +132,12 @@ def _measure_groups(offsets: Array, keys: Array, group_of: Array, ends: Array) -
     """Number the groups from 1, and put the size of group `g` in `ends[g + 1]`."""
     groups = 0
     for row in range(len(keys)):
-        key = keys[row]
+        key = np.uint32(keys[row])
         if key:
             if not group_of[key]:
                 groups += 1
                 group_of[key] = groups
-            ends[group_of[key] + 1] += offsets[row + 1] - offsets[row]
+            ends[np.uint64(group_of[key] + 1)] += offsets[row + 1] - offsets[row]
     return groups
 
 
@@ -147,8 +147,9 @@ def _fill_groups(
 ) -> None:
     """`ends[g]` moves from the start of group `g` to its end."""
     for row in range(len(keys)):
-        group = group_of[keys[row]]
-        if group:
-            for place in range(offsets[row], offsets[row + 1]):
-                joined[ends[group]] = codes[place]
-                ends[group] += 1
+        group = np.uint32(group_of[np.uint32(keys[row])])
+        place, end = offsets[row], ends[group]
+        while group and place < offsets[row + 1]:
+            joined[np.uint64(end)] = codes[np.uint64(place)]
+            place, end = place + 1, end + 1
+        ends[group] = end

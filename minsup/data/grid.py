@@ -121,7 +121,7 @@ def _longest(offsets: Array) -> int:
 def _copy_column(offsets: Array, codes: Array, column: int, copy: Array) -> None:
     for row in range(len(copy)):
         place = offsets[row] + column
-        copy[row] = codes[place] if place < offsets[row + 1] else BLANK
+        copy[row] = codes[np.uint64(place)] if place < offsets[row + 1] else BLANK
 
 
 @kernel

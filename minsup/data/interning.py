@@ -8,18 +8,38 @@ from minsup.data.room import require_room
 from minsup_engines.compiled import Array, inlined, kernel, popcount
 
 BLANK = 0  # the code of the empty string
+FULL = -1
+LOW_BITS, HIGH_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HASHED = np.uint64(1 << 63)
-_LOW_BITS, _HIGH_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 _WORD = 8
 PADDING = _WORD  # spare bytes after the last string, which is read a word at a time
 
 
+class Dictionary(NamedTuple):
+    """String `code` is `pool[starts[code] : starts[code + 1] - 1]`, in UTF-8, then a zero byte."""
+
+    pool: Array
+    words: Array  # the pool, eight bytes at a time
+    starts: Array
+    size: Array  # [the number of codes]
+    table: Array  # rows of key and code; a free row has the key 0
+
+
 class Strings(NamedTuple):
-    """String `code` is `pool[starts[code] : starts[code + 1] - 1]`, in UTF-8."""
+    """What a `Dictionary` holds in the end."""
 
     pool: bytes
     starts: Array
+
+    @classmethod
+    def of(cls, dictionary: Dictionary) -> "Strings":
+        starts = dictionary.starts[: dictionary.size[0] + 1].copy()
+        return cls(dictionary.pool[: starts[-1]].tobytes(), starts)
+
+    @property
+    def n_codes(self) -> int:
+        return len(self.starts) - 1
 
     def at(self, codes: Array) -> list[str]:
         if 4 * len(codes) > len(self.starts):
@@ -28,29 +48,69 @@ class Strings(NamedTuple):
         return [self.pool[start : end - 1].decode() for start, end in bounds]
 
 
-def intern(text: Array, count: int) -> tuple[Array, Strings]:
-    """A code for each of the `count` strings in `text`, each ended by a zero byte, then PADDING."""
-    codes = np.empty(count, np.int32)
-    pool = np.empty(len(text) + 1, np.uint8)
-    starts = np.empty(count + 2, np.int64)
+def new_dictionary(n_bytes: int, n_strings: int) -> Dictionary:
+    """With room for that many different strings. Pages that stay unused cost nothing."""
+    pool, starts = np.empty(n_bytes + 2 * PADDING, np.uint8), np.empty(n_strings + 2, np.int64)
     pool[0], starts[:2] = 0, (0, 1)
     table = np.zeros((256, 2), np.uint64)
-    position, done, distinct = 0, 0, 1
+    return Dictionary(pool, words_of(pool), starts, np.ones(1, np.int64), table)
+
+
+def enlarged(dictionary: Dictionary) -> Dictionary:
+    table = dictionary.table
+    require_room(4 * table.nbytes, f"more than {dictionary.size[0]:,} different values")
+    larger = np.empty((4 * len(table), 2), np.uint64)
+    _rehash(table, larger)
+    return dictionary._replace(table=larger)
+
+
+def intern(text: Array, codes: Array, dictionary: Dictionary) -> Dictionary:
+    """Fill `codes` for the strings in `text`, each ended by a zero byte, and then PADDING."""
+    position = done = 0
     while True:
-        position, done, distinct = _intern(
-            _words(text), position, codes, done, table, _words(pool), starts, distinct
-        )
-        if done == count:
-            return codes, Strings(pool[: starts[distinct]].tobytes(), starts[: distinct + 1].copy())
-        require_room(4 * table.nbytes, f"more than {distinct:,} different values")
-        larger = np.zeros((4 * len(table), 2), np.uint64)
-        _rehash(table, larger)
-        table = larger
+        position, done = _intern(words_of(text), position, codes, done, dictionary)
+        if done == len(codes):
+            return dictionary
+        dictionary = enlarged(dictionary)
 
 
-def _words(text: Array) -> Array:
+def words_of(text: Array) -> Array:
     """The eight bytes from each position on."""
-    return np.ndarray(len(text) - _WORD + 1, np.uint64, text.data, strides=(1,))
+    return np.ndarray(max(len(text) - _WORD + 1, 0), np.uint64, text.data, strides=(1,))
+
+
+@inlined
+def bytes_before(flags: np.uint64) -> int:
+    """How many bytes come before the first whose high bit is set: 8 if there is none."""
+    return popcount(~flags & (flags - np.uint64(1))) >> 3
+
+
+@inlined
+def free_place(dictionary: Dictionary) -> int:
+    """Where in the pool to write a string before asking for its code."""
+    return int(dictionary.starts[np.uint64(dictionary.size[0])])
+
+
+@inlined
+def code_of(dictionary: Dictionary, start: int, length: int) -> int:
+    """The code of the string at the free place, which keeps it if it is new, or else FULL."""
+    if length == 0:
+        return BLANK
+    table, words, starts = dictionary.table, dictionary.words, dictionary.starts
+    key = _key(words, start, length)
+    slot = _home(key, table)
+    while table[slot, 0]:
+        code = table[slot, 1]
+        if table[slot, 0] == key and (length < _WORD or _same(dictionary, code, start, length)):
+            return int(np.int64(code))
+        slot = _next(slot, table)
+    new = int(dictionary.size[0])
+    if 2 * new >= len(table):
+        return FULL
+    table[slot, 0], table[slot, 1] = key, new
+    dictionary.pool[start + length] = 0
+    starts[new + 1], dictionary.size[0] = start + length + 1, new + 1
+    return new
 
 
 @inlined
@@ -64,66 +124,55 @@ def _next(slot: np.uint64, table: Array) -> np.uint64:
 
 
 @inlined
-def _key(words: Array, start: int) -> tuple[np.uint64, int]:
-    """The key and length of a string. One of under eight bytes is its own key."""
-    digest, length = np.uint64(0), 0
-    while True:
-        word = words[np.uint64(start + length)]
-        zeros = (word - _LOW_BITS) & ~word & _HIGH_BITS  # the lowest marks the first zero byte
-        if zeros:
-            break
-        digest = (digest ^ (digest >> np.uint64(31)) ^ word) * _MIXER
-        length += _WORD
-    mask = (zeros ^ (zeros - np.uint64(1))) >> np.uint64(8)
-    key = (digest ^ (word & mask)) | _HASHED if length else word & mask
-    return key, length + (popcount(mask) >> 3)
+def _last_word(words: Array, start: int, length: int) -> np.uint64:
+    """The bytes of a string after its last whole word."""
+    mask = (np.uint64(1) << np.uint64(8 * (length & 7))) - np.uint64(1)
+    return np.uint64(words[np.uint64(start + (length & ~7))] & mask)
 
 
 @inlined
-def _same(words: Array, start: int, length: int, pool: Array, stored: int) -> bool:
-    """Compare a string of at least a word. The last word ends on its zero byte."""
-    last = length + 1 - _WORD
-    difference = words[np.uint64(start + last)] ^ pool[np.uint64(stored + last)]
-    for place in range(0, last, _WORD):
-        difference |= words[np.uint64(start + place)] ^ pool[np.uint64(stored + place)]
-    return not difference
+def _key(words: Array, start: int, length: int) -> np.uint64:
+    """A string of under eight bytes is its own key."""
+    digest = np.uint64(0)
+    for place in range(start, start + (length & ~7), _WORD):
+        digest = (digest ^ (digest >> np.uint64(31)) ^ words[np.uint64(place)]) * _MIXER | _HASHED
+    return digest ^ _last_word(words, start, length)
+
+
+@inlined
+def _same(dictionary: Dictionary, code: np.uint64, start: int, length: int) -> bool:
+    words, stored = dictionary.words, dictionary.starts[code]
+    if dictionary.starts[code + np.uint64(1)] != stored + length + 1:
+        return False
+    place = 0
+    while place + _WORD <= length:
+        if words[np.uint64(start + place)] != words[np.uint64(stored + place)]:
+            return False
+        place += _WORD
+    return bool(_last_word(words, start, length) == _last_word(words, stored, length))
 
 
 @kernel
 def _intern(
-    words: Array,
-    position: int,
-    codes: Array,
-    done: int,
-    table: Array,
-    pool: Array,
-    starts: Array,
-    distinct: int,
-) -> tuple[int, int, int]:
-    """Go on until every string has a code or the table of (key, code) rows is half full."""
-    while done < len(codes) and 2 * distinct < len(table):
-        key, length = _key(words, position)
-        slot = _home(key, table)
-        while key and table[slot, 0]:
-            if table[slot, 0] == key and (
-                length < _WORD or _same(words, position, length, pool, starts[table[slot, 1]])
-            ):
-                break
-            slot = _next(slot, table)
-        if key and not table[slot, 0]:
-            table[slot, 0], table[slot, 1] = key, distinct
-            for place in range(0, length + 1, _WORD):
-                pool[starts[distinct] + place] = words[position + place]
-            starts[distinct + 1] = starts[distinct] + length + 1
-            distinct += 1
-        codes[done] = np.int32(table[slot, 1]) if key else BLANK
-        position += length + 1
-        done += 1
-    return position, done, distinct
+    words: Array, position: int, codes: Array, done: int, dictionary: Dictionary
+) -> tuple[int, int]:
+    """Go on until every string has a code or the dictionary is full."""
+    while done < len(codes):
+        start, length, step = free_place(dictionary), 0, _WORD
+        while step == _WORD:
+            dictionary.words[np.uint64(start + length)] = word = words[np.uint64(position + length)]
+            step = bytes_before((word - LOW_BITS) & ~word & HIGH_BITS)
+            length += step
+        codes[done] = code = code_of(dictionary, start, length)
+        if code == FULL:
+            break
+        position, done = position + length + 1, done + 1
+    return position, done
 
 
 @kernel
 def _rehash(table: Array, larger: Array) -> None:
+    larger[:] = 0
     for row in range(len(table)):
         if table[row, 0]:
             slot = _home(table[row, 0], larger)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from minsup.data.assembly import assemble, noted, occurring, offsets_of, picker, recoded
-from minsup.data.interning import PADDING, intern
+from minsup.data.interning import PADDING, Strings, intern, new_dictionary
 from minsup.data.room import require_room_for_cells
 from minsup.model.errors import InputError
 from minsup.model.text import counted
@@ -113,5 +113,6 @@ def _from_strings(rows: list[Any], offsets: Array) -> Transactions | None:
     text = np.frombuffer(joined, np.uint8)
     if len(text) - np.count_nonzero(text) != offsets[-1]:
         return None
-    codes, strings = intern(text, int(offsets[-1]))
-    return assemble(offsets, codes, len(strings.starts) - 1, strings.at) if codes.all() else None
+    codes = np.empty(offsets[-1], np.int32)
+    strings = Strings.of(intern(text, codes, new_dictionary(len(text), len(codes))))
+    return assemble(offsets, codes, strings.n_codes, strings.at) if codes.all() else None

@@ -1,155 +1,126 @@
-"""Split delimited UTF-8 text into cells. Rows may differ in length, unlike Arrow's."""
+"""Split delimited UTF-8 text into cells on all cores. Rows may be ragged, unlike Arrow's."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from minsup.data.grid import Grid
-from minsup.data.interning import PADDING, intern
+from minsup.data.interning import (
+    FULL,
+    PADDING,
+    Dictionary,
+    Strings,
+    enlarged,
+    intern,
+    new_dictionary,
+    words_of,
+)
 from minsup.data.room import require_room, require_room_for_cells
+from minsup.data.scanning import UNCLOSED, Progress, Table, Text, scan
 from minsup.model.errors import InputError
-from minsup_engines.compiled import Array, inlined, kernel
+from minsup.model.limits import thread_count
+from minsup_engines.compiled import Array, kernel
 
-_TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE = b'\t\n\r "'
-_HARD_SPACE_LEAD, _HARD_SPACE = "\N{NO-BREAK SPACE}".encode()
 _BLOCK = 1 << 18
+_BYTES_PER_THREAD = 1 << 20
+
+
+class _Piece(NamedTuple):
+    """Some whole lines, with codes and line numbers of their own."""
+
+    table: Table
+    dictionary: Dictionary
+    end: Progress
 
 
 def split(content: bytes, separator: str, first_line: int = 1) -> Grid:
     """The cells, trimmed and unquoted. A space as separator stands for any run of white space."""
     if len(separator.encode()) > 1:
         content, separator = content.replace(separator.encode(), b"\x1f"), "\x1f"
-    text = np.frombuffer(content, np.uint8)
-    line_ends = occurrences(content, b"\n\r") + 1
-    most_cells = occurrences(content, b" \t" if separator == " " else separator.encode())
-    require_room(2 * len(text), "the text")
-    require_room_for_cells(most_cells + line_ends, line_ends)
-    cells = np.empty(len(text) + 2 + PADDING, np.uint8)
-    offsets, lines = np.zeros(line_ends + 1, np.int64), np.empty(line_ends, np.int64)
-    rows, size, blank_rows, unclosed = _split(text, ord(separator), cells, offsets, lines)
-    if unclosed:
+    if (n_pieces := min(len(content) // _BYTES_PER_THREAD, thread_count(None))) > 1:
+        # A cut within a quoted cell leaves its quote unclosed. Then the text is split whole.
+        with ThreadPoolExecutor(n_pieces) as pool, suppress(InputError):
+            return _in_pieces(content, separator, first_line, n_pieces, pool.map)
+    return _in_pieces(content, separator, first_line, 1, map)
+
+
+def _in_pieces(
+    content: bytes, separator: str, first_line: int, n_pieces: int, each: Callable[..., Any]
+) -> Grid:
+    """The pieces fill parts of one table, as touching fresh memory costs as much as scanning."""
+    cuts = {content.find(b"\n", len(content) * n // n_pieces) + 1 for n in range(1, n_pieces)}
+    edges = [*sorted({0, *cuts}), len(content)]
+    marks = b" \t" if separator == " " else separator.encode()
+
+    def most_cells_and_rows(start: int, end: int) -> tuple[int, int]:
+        n_rows = occurrences(content, b"\n\r", start, end) + 2
+        return n_rows + occurrences(content, marks, start, end), n_rows
+
+    sizes = each(most_cells_and_rows, edges[:-1], edges[1:])
+    cell_edges, row_edges = np.cumsum([(0, 0), *sizes], axis=0).T.tolist()
+    require_room(2 * len(content), "the text")
+    require_room_for_cells(cell_edges[-1], row_edges[-1])
+    offsets, lines = np.empty((2, row_edges[-1]), np.int64)
+    codes = np.empty(cell_edges[-1], np.int32)
+
+    def scan_piece(number: int) -> _Piece:
+        octets = np.frombuffer(content, np.uint8)[edges[number] : edges[number + 1]]
+        row, cell = row_edges[number], cell_edges[number]
+        # The first dictionary will also take in the others.
+        last = number + 1 if number else -1
+        dictionary = new_dictionary(edges[last] - edges[number], cell_edges[last] - cell)
+        table = Table(offsets[row:], codes[cell:], lines[row:])
+        text = Text(octets, words_of(octets), ord(separator))
+        return _scanned(text, table, dictionary, 0 if number else first_line)
+
+    return _joined(*each(scan_piece, range(len(edges) - 1)))
+
+
+def _scanned(text: Text, table: Table, dictionary: Dictionary, first_line: int) -> _Piece:
+    table.offsets[0] = 0
+    progress, problem = scan(text, Progress(line=first_line), table, dictionary)
+    while problem == FULL:
+        dictionary = enlarged(dictionary)
+        progress, problem = scan(text, progress, table, dictionary)
+    if problem == UNCLOSED:
         raise InputError(
-            f"The quote that opens a cell on line {unclosed + first_line - 1:,} is not closed at "
-            'the end of a cell. Write a quote inside a cell as "", and quote the whole cell.'
+            f"The quote that opens a cell on line {progress.line:,} is not closed at the end of a "
+            'cell. Write a quote inside a cell as "", and quote the whole cell.'
         )
-    codes, strings = intern(cells[: size + PADDING], int(offsets[rows]))
-    lines = lines[:rows]
-    if first_line > 1:
-        lines += first_line - 1
-    return Grid(offsets[: rows + 1], codes, len(strings.starts) - 1, strings.at, lines, blank_rows)
+    return _Piece(table, dictionary, progress)
 
 
-def occurrences(content: bytes, characters: bytes) -> int:
-    text = np.frombuffer(content, np.uint8)
-    return sum(
-        int(np.count_nonzero(text[start : start + _BLOCK] == character))
-        for character in characters
-        if character in content
-        for start in range(0, len(text), _BLOCK)
-    )
-
-
-@inlined
-def _at(text: Array, position: int) -> int:
-    """The byte at a position. The text ends as if with a line break."""
-    return text[np.uint64(position)] if position < len(text) else _NEWLINE
-
-
-@inlined
-def _ends_cell(byte: int, separator: int) -> bool:
-    ends_line = (byte == _NEWLINE) | (byte == _RETURN)
-    return ends_line | (byte == separator) | ((separator == _SPACE) & (byte == _TAB))
-
-
-@inlined
-def _skip_padding(text: Array, position: int, separator: int) -> int:
-    while True:
-        byte = _at(text, position)
-        if byte == _SPACE or (byte == _TAB and separator != _TAB):
-            position += 1
-        elif byte == _HARD_SPACE_LEAD and _at(text, position + 1) == _HARD_SPACE:
-            position += 2
-        else:
-            return position
-
-
-@inlined
-def _trimmed(cells: Array, start: int, size: int) -> int:
-    while size > start:
-        byte = cells[np.uint64(size - 1)]
-        if byte <= _SPACE:
-            size -= 1
-        elif byte == _HARD_SPACE and cells[size - 2] == _HARD_SPACE_LEAD:
-            size -= 2
-        else:
-            break
-    return size
-
-
-@inlined
-def _copy_quoted(text: Array, position: int, cells: Array, size: int) -> tuple[int, int, int]:
-    """Copy up to the closing quote. Returns the position after it, the size and lines crossed."""
-    crossed = 0
-    while position < len(text):
-        byte = _at(text, position)
-        position += 1
-        if byte == _QUOTE:
-            if _at(text, position) != _QUOTE:
-                return position, size, crossed
-            position += 1
-        elif byte == _RETURN and _at(text, position) == _NEWLINE:
-            continue
-        crossed += byte == _NEWLINE
-        cells[size] = byte
-        size += 1
-    return -1, size, crossed
+def _joined(first: _Piece, *others: _Piece) -> Grid:
+    """Move the other pieces up to the first, and give their cells its codes."""
+    whole, dictionary, (_, line, rows, blank_rows) = first
+    for table, own, end in others:
+        new_code = np.empty(own.size[0], np.int32)
+        dictionary = intern(own.pool[: own.starts[len(new_code)] + PADDING], new_code, dictionary)
+        _append(table, end.rows, new_code, whole, rows, line)
+        line, rows, blank_rows = line + end.line, rows + end.rows, blank_rows + end.blank_rows
+    strings, offsets = Strings.of(dictionary), whole.offsets[: rows + 1]
+    codes, lines = whole.codes[: offsets[-1]], whole.lines[:rows]
+    return Grid(offsets, codes, strings.n_codes, strings.at, lines, blank_rows)
 
 
 @kernel
-def _split(
-    text: Array, separator: int, cells: Array, offsets: Array, lines: Array
-) -> tuple[int, int, int, int]:
-    """Write each cell and a zero byte to `cells`, leaving out the blanks that end a row.
+def _append(table: Table, n_rows: int, new_code: Array, whole: Table, row: int, line: int) -> None:
+    cell = whole.offsets[row]
+    for place in range(table.offsets[n_rows]):
+        whole.codes[np.uint64(cell + place)] = new_code[np.uint32(table.codes[place])]
+    for place in range(n_rows):
+        whole.offsets[np.uint64(row + place + 1)] = cell + table.offsets[place + 1]
+        whole.lines[np.uint64(row + place)] = line + table.lines[place]
 
-    Returns the rows, the bytes written, the blank rows, and the line of an unclosed quote or 0.
-    """
-    position = rows = size = blank_rows = count = 0
-    line = 1
-    while position < len(text):
-        lines[rows] = line
-        filled_size, filled_count = size, count
-        while True:
-            position = _skip_padding(text, position, separator)
-            start = size
-            if _at(text, position) == _QUOTE:
-                after, size, crossed = _copy_quoted(
-                    text, _skip_padding(text, position + 1, 0), cells, size
-                )
-                if after < 0:
-                    return rows, size, blank_rows, line
-                following = after if separator == _SPACE else _skip_padding(text, after, separator)
-                if _ends_cell(_at(text, following), separator):
-                    position, line = following, line + crossed
-                elif crossed:
-                    return rows, size, blank_rows, line
-                else:  # such as `"Best" tea`: the quotes are part of the name
-                    size = start
-            byte = _at(text, position)
-            while not _ends_cell(byte, separator):
-                cells[np.uint64(size)] = byte
-                size += 1
-                position += 1
-                byte = _at(text, position)
-            size = _trimmed(cells, start, size)
-            cells[np.uint64(size)] = 0
-            size, count, position = size + 1, count + 1, position + 1
-            if size > start + 1:
-                filled_size, filled_count = size, count
-            if byte == _NEWLINE or byte == _RETURN:  # noqa: SIM109 (a tuple is slower)
-                break
-        position += byte == _RETURN and _at(text, position) == _NEWLINE
-        size, count, line = filled_size, filled_count, line + 1
-        if count > offsets[rows]:
-            rows += 1
-            offsets[rows] = count
-        else:
-            blank_rows += 1
-    return rows, size, blank_rows, 0
+
+def occurrences(content: bytes, characters: bytes, start: int = 0, end: int | None = None) -> int:
+    text = np.frombuffer(content, np.uint8)[start:end]
+    return sum(
+        int(np.count_nonzero(text[block : block + _BLOCK] == character))
+        for character in characters
+        if content.find(character, start, end) >= 0
+        for block in range(0, len(text), _BLOCK)
+    )
