@@ -12,6 +12,7 @@ FULL = -1
 LOW_BITS, HIGH_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HASHED = np.uint64(1 << 63)
+_FIRST_ROWS, _CACHED_ROWS = 1 << 8, 1 << 16
 _WORD = 8
 PADDING = _WORD  # spare bytes after the last string, which is read a word at a time
 
@@ -48,20 +49,21 @@ class Strings(NamedTuple):
         return [self.pool[start : end - 1].decode() for start, end in bounds]
 
 
-def new_dictionary(n_bytes: int, n_strings: int) -> Dictionary:
-    """With room for that many different strings. Pages that stay unused cost nothing."""
-    pool, starts = np.empty(n_bytes + 2 * PADDING, np.uint8), np.empty(n_strings + 2, np.int64)
-    pool[0], starts[:2] = 0, (0, 1)
-    table = np.zeros((256, 2), np.uint64)
+def new_dictionary(n_bytes: int) -> Dictionary:
+    """With room for that much text. Pages that stay unused cost nothing."""
+    pool = np.empty(n_bytes + 2 * PADDING, np.uint8)
+    pool[0] = 0
+    table, starts = np.zeros((_FIRST_ROWS, 2), np.uint64), np.arange(_FIRST_ROWS // 2 + 1)
     return Dictionary(pool, words_of(pool), starts, np.ones(1, np.int64), table)
 
 
 def enlarged(dictionary: Dictionary) -> Dictionary:
-    table = dictionary.table
-    require_room(4 * table.nbytes, f"more than {dictionary.size[0]:,} different values")
-    larger = np.empty((4 * len(table), 2), np.uint64)
-    _rehash(table, larger)
-    return dictionary._replace(table=larger)
+    n_rows = len(dictionary.table) * (4 if len(dictionary.table) < _CACHED_ROWS else 2)
+    require_room(20 * n_rows, f"more than {dictionary.size[0]:,} different values")
+    table, starts = np.empty((n_rows, 2), np.uint64), np.empty(n_rows // 2 + 1, np.int64)
+    _rehash(dictionary.table, table)
+    starts[: len(dictionary.starts)] = dictionary.starts
+    return dictionary._replace(table=table, starts=starts)
 
 
 def intern(text: Array, codes: Array, dictionary: Dictionary) -> Dictionary:

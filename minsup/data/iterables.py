@@ -114,5 +114,5 @@ def _from_strings(rows: list[Any], offsets: Array) -> Transactions | None:
     if len(text) - np.count_nonzero(text) != offsets[-1]:
         return None
     codes = np.empty(offsets[-1], np.int32)
-    strings = Strings.of(intern(text, codes, new_dictionary(len(text), len(codes))))
+    strings = Strings.of(intern(text, codes, new_dictionary(len(text))))
     return assemble(offsets, codes, strings.n_codes, strings.at) if codes.all() else None

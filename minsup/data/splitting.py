@@ -24,7 +24,7 @@ from minsup.model.errors import InputError
 from minsup.model.limits import thread_count
 from minsup_engines.compiled import Array, kernel
 
-_BLOCK = 1 << 18
+_BLOCK = 1 << 14
 _BYTES_PER_THREAD = 1 << 20
 
 
@@ -70,8 +70,7 @@ def _in_pieces(
         octets = np.frombuffer(content, np.uint8)[edges[number] : edges[number + 1]]
         row, cell = row_edges[number], cell_edges[number]
         # The first dictionary will also take in the others.
-        last = number + 1 if number else -1
-        dictionary = new_dictionary(edges[last] - edges[number], cell_edges[last] - cell)
+        dictionary = new_dictionary(len(octets) if number else len(content))
         table = Table(offsets[row:], codes[cell:], lines[row:])
         text = Text(octets, words_of(octets), ord(separator))
         return _scanned(text, table, dictionary, 0 if number else first_line)
@@ -117,10 +116,18 @@ def _append(table: Table, n_rows: int, new_code: Array, whole: Table, row: int, 
 
 
 def occurrences(content: bytes, characters: bytes, start: int = 0, end: int | None = None) -> int:
-    text = np.frombuffer(content, np.uint8)[start:end]
-    return sum(
-        int(np.count_nonzero(text[block : block + _BLOCK] == character))
-        for character in characters
-        if content.find(character, start, end) >= 0
-        for block in range(0, len(text), _BLOCK)
-    )
+    return _count(np.frombuffer(content, np.uint8)[start:end], np.frombuffer(characters, np.uint8))
+
+
+@kernel
+def _count(text: Array, characters: Array) -> int:
+    """Short blocks and narrow sums let LLVM compare many bytes at once."""
+    total = 0
+    for start in range(0, len(text), _BLOCK):
+        block = text[start : start + _BLOCK]
+        for character in characters:
+            count = np.uint16(0)
+            for place in range(len(block)):
+                count = np.uint16(count + (block[place] == character))
+            total += int(count)
+    return total
