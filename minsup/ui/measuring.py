@@ -184,7 +184,7 @@ def warm_up_activity() -> str:
         return ""
     return (
         f"Compiling {left[0]} ({len(ENGINES) - len(left) + 1} of {len(ENGINES)} engines). "
-        "The first start takes a minute or two; later ones take seconds."
+        "The first start takes up to a minute; later ones take seconds."
     )
 
 
