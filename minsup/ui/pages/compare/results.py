@@ -129,7 +129,7 @@ def _table(run: Run) -> None:
         "c2": number("C2", format="localized"),
         "itemsets": number("Itemsets", format="localized"),
         "digest": None,
-        "notes": "Notes",
+        "notes": st.column_config.TextColumn("Notes", width=260),
     }
     if frame["transactions"].nunique() == 1:
         columns["transactions"] = None
