@@ -159,7 +159,7 @@ def _radix_sort(items: Array, orders: Array, starts: Array, stop: Array) -> int:
             break
         starts[:] = 0
         for row in range(len(items)):
-            starts[items[row, column] + 1] += 1
+            starts[int(items[row, column]) + 1] += 1
         for rank in range(1, len(starts)):
             starts[rank] += starts[rank - 1]
         for row in orders[current]:

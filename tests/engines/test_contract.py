@@ -93,6 +93,13 @@ def test_long_repeated_baskets_match_the_oracle(n_items):
     assert found.to_dict() == oracle.frequent(data, 3, max_len=3)
 
 
+def test_the_highest_rank_of_one_byte_is_sorted_as_the_oracle_counts():
+    data = [[0, item] for item in range(1, 128)]
+    result = minsup.mine(data, min_count=1, engine="apriori")
+    assert result.to_dict() == oracle.frequent(data, 1)
+    assert rows_of(result) == rows_of(minsup.mine(data, min_count=1))
+
+
 @pytest.mark.parametrize("engine", ["apriori", "hash", "fpgrowth", "eclat"])
 def test_data_prepared_by_several_threads_matches_the_oracle(engine, monkeypatch):
     monkeypatch.setattr("minsup_engines.prepare._ITEMS_PER_THREAD", 50)
