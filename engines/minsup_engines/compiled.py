@@ -64,8 +64,16 @@ def _fingerprint(module: str) -> int:
     return zlib.crc32(repr((source, [_fingerprint(name) for name in imported])).encode())
 
 
+def replace_in_kernels(python_version: Callable[..., Any], typer: Callable[..., Any]) -> None:
+    """Make kernels that call `python_version` use the Numba intrinsic that `typer` defines."""
+    instruction = intrinsic(typer)
+    overload(python_version, jit_options={"_nrt": False, "forceinline": True})(
+        lambda *arguments: lambda *arguments: instruction(*arguments)
+    )
+
+
 def _instruction(python_version: Function, emit: Callable[..., Any]) -> Function:
-    """Make kernels that call `python_version` use the LLVM code from `emit` instead."""
+    """`replace_in_kernels` for one argument, with the LLVM code from `emit`."""
 
     def typer(_context: Any, argument: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
@@ -75,10 +83,7 @@ def _instruction(python_version: Function, emit: Callable[..., Any]) -> Function
 
         return numba.int64(argument), generate
 
-    instruction = intrinsic(typer)
-    overload(python_version, jit_options={"_nrt": False, "forceinline": True})(
-        lambda argument: lambda argument: instruction(argument)
-    )
+    replace_in_kernels(python_version, typer)
     return python_version
 
 

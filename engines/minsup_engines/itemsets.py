@@ -128,7 +128,10 @@ def sort_levels(itemsets: Itemsets, new_rank: Array, job: Job) -> None:
         order = orders[_radix_sort(items, orders, starts, budget.stop)]
         budget.check()
         for array in level:
-            array[:] = array.take(order, 0, budget.empty(array.shape, array.dtype, RESULT), "clip")
+            spare = budget.empty(array.shape, array.dtype, RESULT)
+            # In its default mode, `take` would make one more copy, outside the budget.
+            array[:] = array.take(order, axis=0, out=spare, mode="clip")
+            del spare
 
     levels = [level for level in itemsets.levels() if len(level.counts)]
     job.in_parallel(sort, sorted(levels, key=lambda level: -level.items.size))

@@ -63,16 +63,14 @@ class Job:
     def in_parallel(self, work: Callable[[Task], Value], tasks: Sequence[Task]) -> list[Value]:
         """`work(task)` for each task, in order. The first failure stops the others."""
         if self.threads == 1 or len(tasks) <= 1:
-            results = {number: work(task) for number, task in enumerate(tasks)}
+            results = [work(task) for task in tasks]
         else:
             results = self._with_helpers(work, tasks)
         self.budget.check()
-        return [results[number] for number in range(len(tasks))]
+        return results
 
-    def _with_helpers(
-        self, work: Callable[[Task], Value], tasks: Sequence[Task]
-    ) -> dict[int, Value]:
-        results: dict[int, Value] = {}
+    def _with_helpers(self, work: Callable[[Task], Value], tasks: Sequence[Task]) -> list[Value]:
+        results: list[Any] = [None] * len(tasks)
         failures: list[BaseException] = []
         numbers = iter(range(len(tasks)))
 
@@ -94,6 +92,7 @@ class Job:
         for helper in helpers:
             helper.join()
         if failures:
+            # An error left on the list would keep its frames, and so their arrays, alive.
             del failures[1:]
             raise failures.pop()
         return results

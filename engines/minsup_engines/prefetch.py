@@ -4,9 +4,8 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.extending import intrinsic, overload
 
-from minsup_engines.compiled import Array
+from minsup_engines.compiled import Array, replace_in_kernels
 
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
 
@@ -15,7 +14,6 @@ def prefetch(array: Array, index: int) -> None:
     """`array[index]` will be read soon."""
 
 
-@intrinsic  # type: ignore[untyped-decorator]
 def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         start = context.make_array(array)(context, builder, values[0]).data
@@ -30,6 +28,4 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), generate
 
 
-overload(prefetch, jit_options={"_nrt": False, "forceinline": True})(
-    lambda array, index: lambda array, index: _prefetch(array, index)
-)
+replace_in_kernels(prefetch, _prefetch)

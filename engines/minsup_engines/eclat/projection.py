@@ -1,8 +1,8 @@
 """Projection: the rows that hold an item, cut down to the later items that stay frequent.
 
 It keeps bitsets as narrow as the first item's support. Sparse data is projected by copying rows,
-many of which then merge. In dense data, bitsets of the whole tell the frequent items
-first, and a projection only notes which rows it has.
+many of which then merge. In dense data, bitsets of the whole tell the frequent items first, and a
+projection only notes which rows it has.
 """
 
 from typing import NamedTuple
@@ -37,13 +37,13 @@ def whole_data(prepared: Prepared, budget: Budget) -> Whole:
     rows, n_items, n_rows = prepared.rows, len(prepared.codes), len(prepared.rows.weights)
     ranks, size = np.arange(n_items, dtype=np.int32), np.array([n_rows, n_items], np.int64)
     is_dense = len(rows.items) >= _DENSE * n_rows * n_items
-    masks = budget.zeros(((n_items + 63) // 64 * is_dense, n_rows + 1), np.uint64, _BITSETS)
-    origins = np.arange(n_rows * is_dense, dtype=np.int32)
+    masks = budget.zeros(((n_items + 63) // 64 if is_dense else 0, n_rows + 1), np.uint64, _BITSETS)
+    origins = budget.empty(n_rows if is_dense else 0, np.int32, _BITSETS)
     occurrences = occurrences_of(rows, n_items, budget)
     table = Table(rows, masks, origins, occurrences, ranks, prepared.counts, size)
     if masks.size == 0:
         return Whole(table, np.empty(0, np.uint64), 0)
-    _fill_masks(rows, masks)
+    _fill_masks(rows, masks, origins)
     next_bit = np.empty(SHIFTS, np.int64)
     width = lay_out(rows.weights, np.empty(0, np.uint64), next_bit)
     words = budget.empty((1 + n_items + SPARE_BITSETS) * width, np.uint64, _BITSETS)
@@ -51,8 +51,9 @@ def whole_data(prepared: Prepared, budget: Budget) -> Whole:
 
 
 @kernel
-def _fill_masks(rows: Rows, masks: Array) -> None:
+def _fill_masks(rows: Rows, masks: Array, origins: Array) -> None:
     for row in range(len(rows.weights)):
+        origins[row] = row
         for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
             masks[np.uint32(item) >> 6, row] |= np.uint64(1) << np.uint64(item & 63)
 

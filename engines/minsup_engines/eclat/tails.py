@@ -8,9 +8,8 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.extending import intrinsic, overload
 
-from minsup_engines.compiled import Array, inlined
+from minsup_engines.compiled import Array, inlined, replace_in_kernels
 
 _CELLS = 16
 
@@ -38,7 +37,6 @@ def _copy_cells(source: Array, first: int, item: int, target: Array, place: int)
     return int([*cells[::-1], item].index(item))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
 def _as_vector(_context: Any, source: Any, first: Any, item: Any, target: Any, place: Any) -> Any:
     vector, bits = ir.VectorType(ir.IntType(32), _CELLS), ir.IntType(_CELLS)
 
@@ -57,8 +55,4 @@ def _as_vector(_context: Any, source: Any, first: Any, item: Any, target: Any, p
     return numba.int64(source, numba.int64, numba.int32, target, numba.int64), generate
 
 
-overload(_copy_cells, jit_options={"_nrt": False, "forceinline": True})(
-    lambda source, first, item, target, place: (
-        lambda source, first, item, target, place: _as_vector(source, first, item, target, place)
-    )
-)
+replace_in_kernels(_copy_cells, _as_vector)

@@ -19,6 +19,8 @@ from minsup.ui import session, work
 CAPACITY = Capacity.within(work.LIMITS.visitor_bytes, work.LIMITS.memory)
 
 _SMALLEST_SUPPORT = Decimal("1e-9")  # percent
+# A survey's time, plus a second for so many items in the data.
+_QUICK_SECONDS, _THOROUGH_SECONDS, _ITEMS_A_SECOND = 0.8, 4.5, 2_000_000
 _KIND_HELP = "Closed: no larger itemset is as frequent. Maximal: no larger itemset is frequent."
 
 
@@ -36,7 +38,7 @@ def render() -> Scene:
     with picker:
         data = session.dataset_picker()
     name = session.chosen_name() if session.chosen_name() in CATALOG else None
-    landscape = _landscape(data, name is not None, _is_surveyed(data))
+    landscape = _landscape(data, is_public=name is not None, is_thorough=_is_surveyed(data))
     explorer = _explorer(data, landscape)
     state = st.session_state
     supports = {state["explore_support"], *(step.support for step in landscape.steps)}
@@ -82,7 +84,7 @@ def extend_landscape(scene: Scene) -> None:
     """The page opens on a quick survey. Call this once it is drawn, to count lower supports."""
     data = scene.explorer.data
     if not _is_surveyed(data):
-        _landscape(data, scene.catalog_name is not None, is_thorough=True)
+        _landscape(data, is_public=scene.catalog_name is not None, is_thorough=True)
         st.session_state["explore_surveyed"] = data.checksum
         st.rerun()
 
@@ -93,9 +95,10 @@ def _is_surveyed(data: Transactions) -> bool:
 
 def _landscape(data: Transactions, is_public: bool, is_thorough: bool) -> Landscape:
     cached = work.cached_for_all if is_public else work.cached
-    seconds = min(
-        (4.5 if is_thorough else 0.8) + len(data.codes) / (2 * 10**6), work.LIMITS.seconds / 3
-    )
+    wanted = (_THOROUGH_SECONDS if is_thorough else _QUICK_SECONDS) + len(
+        data.codes
+    ) / _ITEMS_A_SECOND
+    seconds = min(wanted, work.LIMITS.seconds / 3)
     label = "Counting lower supports" if is_thorough else "Counting what each threshold gives"
     try:
         return cached(survey, data, CAPACITY, seconds, label=label)
