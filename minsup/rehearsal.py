@@ -2,7 +2,8 @@
 
 `python -m minsup.rehearsal PART...` is started by `mining.compiling`, often several times at once.
 Each process runs a part as plain Python, and then compiles those of its kernels that no other
-process has taken on, the largest first.
+process has taken on, the smallest first: a run that it helps will need those for certain, and
+knows better which of the large ones it needs.
 """
 
 import sys
@@ -23,9 +24,10 @@ _STEPS = 30 * interpreter.STEPS
 _SUFFIXES = ("csv", "jsonl")
 _NOWHERE = "No folder for them can be written. Set NUMBA_CACHE_DIR to one that can."
 
-# Engines take different paths for a few dense items and for many sparse ones.
+# Engines take different paths for a few dense items and for many sparse ones, whose ranks
+# also take a wider type.
 _DENSE = [[item for item in range(6) if row >> item & 1] for row in range(43, 64)]
-_SPARSE = [[row, row + 1, row + 2] for row in range(70)]
+_SPARSE = [[row, row + 1, row + 2] for row in range(130)]
 _WIDE = [list(range(row, 30 + row)) for row in range(3)]
 _FILES = {
     "numbers.dat": "1 2 3\n3 2 2 1\n2 3\n",
@@ -43,8 +45,6 @@ def _engine(name: str, folder: Path) -> None:
         for baskets in (_DENSE, _SPARSE):
             minsup.mine(baskets, min_count=2, engine=engine)
     minsup.mine(_DENSE, min_count=2, engine=name, min_len=2)
-    (folder / "baskets.dat").write_text(_FILES["numbers.dat"], encoding="utf-8")
-    minsup.mine(folder / "baskets.dat", min_count=2, engine=name)
 
 
 def _closed(folder: Path) -> None:
@@ -57,6 +57,7 @@ def _reading(folder: Path) -> None:
     for name, text in _FILES.items():
         (folder / name).write_text(text, encoding="utf-8")
         minsup.load(folder / name).shuffled(seed=0)
+        minsup.mine(folder / name, min_count=2, engine="vertical")
 
 
 def _writing(folder: Path) -> None:
@@ -129,7 +130,7 @@ def main(parts: list[str]) -> None:
     passed_over = []
     for part in parts:
         calls = calls_of(part)
-        for kernel in sorted(calls, key=_size, reverse=True):
+        for kernel in sorted(calls, key=_size):
             entry_point = compiler.entry_point(kernel)
             if not entry_point.can_be_saved:
                 sys.exit(_NOWHERE)

@@ -1,8 +1,10 @@
 """What `mine` returns: itemsets that loop, slice, show and write themselves."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
+from functools import partial
+from operator import call
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -20,6 +22,7 @@ from minsup.output.text import counted
 from minsup_engines.common.itemsets import Batch, Itemsets
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import Array
+from minsup_engines.runtime.job import Job
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,18 +107,18 @@ class Result(FrequentItemsets):
             items: "lists" are Arrow lists of labels, which cost no copy. "text" can be grouped,
                 merged, sorted and saved like any column. "sets" are frozensets.
         """
-        import pandas as pd
-
         self.require_room(*frames.FORM_BYTES[frames.checked_form(items)])
-        itemsets = self.in_memory()
-        lists = ItemLists(_offsets(itemsets), itemsets.items)
-        columns = {
-            "itemset": frames.item_column(lists, self.labels, items),
-            # A copy, so that editing the frame leaves the result as it is.
-            "count": itemsets.counts.copy(),
-            "support": itemsets.counts / self.n_transactions,
-        }
-        return pd.DataFrame(columns, copy=False)
+        budget = Budget(memory_limit_bytes(None))
+        itemsets = self.store.load(budget)
+        makers: list[Callable[[], Array]] = [
+            lambda: itemsets.counts / self.n_transactions,
+            partial(_offsets, itemsets),
+            itemsets.counts.copy,  # so that editing the frame leaves the result as it is
+        ]
+        job = Job(0, budget, threads=self.threads)
+        supports, offsets, counts = job.in_parallel(call, makers, cells=len(self))
+        column = frames.item_column(ItemLists(offsets, itemsets.items), self.labels, items)
+        return frames.frame_of({"itemset": column, "count": counts, "support": supports})
 
     def to_dict(self) -> dict[frozenset[Any], int]:
         """The count of each itemset.
@@ -169,8 +172,7 @@ class Result(FrequentItemsets):
 def _offsets(itemsets: Itemsets) -> Array:
     offsets = np.empty(len(itemsets.counts) + 1, np.int32 if len(itemsets.items) < 2**31 else int)
     row = cell = 0
-    for items, _ in itemsets.levels(skip_empty=True):
-        n, k = items.shape
+    for k, n in enumerate(itemsets.per_size, 1):
         offsets[row : row + n] = np.arange(cell, cell + k * n, k, dtype=offsets.dtype)
         row += n
         cell += k * n

@@ -41,7 +41,7 @@ def mine(
             on_progress = stack.enter_context(options.status_line())
             own = replace(mining, keep_work_dir=True, client=client, on_progress=on_progress)
             result = api.mine(data, **vars(own))
-        write_itemsets(result, stream, format or format_for(output), mining.threads)
+        write_itemsets(result, stream, format or format_for(output))
     if mining.work_dir is not None:
         # Only now, so that a run killed while it writes can resume too.
         from minsup.mining.large.work_dir import clear_work_dir

@@ -122,4 +122,5 @@ def labelled(
         phases=job.phases,
         details=job.details | {"reduced_bytes": n_cells * _ITEM_BYTES},
         notes=tuple(notes),
+        threads=job.threads,
     )

@@ -29,7 +29,7 @@ def label_array(labels: Sequence[Any]) -> "pa.Array":
     """The labels in Arrow. A column has one type, so labels of mixed types become text."""
     import pyarrow as pa
 
-    if len({type(label) for label in labels}) == 1:
+    if len(set(map(type, labels))) == 1:
         try:
             array = pa.array(labels)
             if not pa.types.is_nested(array.type):

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from minsup.model.errors import LimitError
-from minsup.model.item_lists import collector_paused, frozensets, label_objects
+from minsup.model.item_lists import frozensets, label_objects
 from minsup.model.limits import format_size, memory_limit_bytes
 from minsup.model.options import Kind
 from minsup.model.source import DataSource, LoadedSource
@@ -42,6 +42,7 @@ class FrequentItemsets:
     notes: tuple[str, ...] = ()
     file: DataSource | None = None  # in place of `data`, if the file was streamed
     n_items: int = 0  # the distinct items of the data, frequent or not, less the excluded ones
+    threads: int = 1  # that mining could use, and so may the work on its result
 
     def __len__(self) -> int:
         return sum(self.store.per_size)
@@ -49,10 +50,8 @@ class FrequentItemsets:
     def __iter__(self) -> Iterator[Entry]:
         objects = label_objects(self.labels)
 
-        def entries(batch: Batch) -> list[Entry]:
-            with collector_paused():
-                sets = frozensets(batch.items, objects)
-                return list(zip(sets, batch.counts.tolist(), strict=True))
+        def entries(batch: Batch) -> Iterator[Entry]:
+            return zip(frozensets(batch.items, objects), batch.counts.tolist(), strict=True)
 
         return chain.from_iterable(map(entries, self.store.batches(BATCH_ITEMS // 8)))
 

@@ -100,7 +100,7 @@ class Transactions:
 
     @property
     def baskets(self) -> Baskets:
-        return Baskets(self.offsets, self.codes, len(self.items))
+        return Baskets(self.offsets, self.codes, len(self.items), self.item_counts)
 
     @cached_property
     def item_counts(self) -> Array:

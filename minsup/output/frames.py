@@ -1,6 +1,7 @@
 """Results as pandas frames, and frames as files and as tables in a notebook."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from html import escape
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, get_args
 
@@ -34,6 +35,23 @@ def checked_form(items: ItemForm) -> ItemForm:
     if items not in get_args(ItemForm):
         raise InputError(f'items must be "lists", "text" or "sets", not {items!r}.')
     return items
+
+
+def frame_of(columns: dict[str, Any]) -> "pd.DataFrame":
+    """A frame of these very arrays."""
+    import pandas as pd
+
+    # For a small result, making an index of the names takes as long as all the rest.
+    frame = pd.DataFrame(dict(enumerate(columns.values())), copy=False)
+    frame.columns = _index_of(tuple(columns)).copy()
+    return frame
+
+
+@cache
+def _index_of(names: tuple[str, ...]) -> "pd.Index":
+    import pandas as pd
+
+    return pd.Index(names)
 
 
 def item_column(lists: ItemLists, labels: Sequence[Any], items: ItemForm) -> Any:

@@ -14,9 +14,7 @@ from minsup_engines.runtime.compiled import Array
 _MOST_SHARED = 100_000
 
 
-def write_itemsets(
-    result: FrequentItemsets, stream: BinaryIO, format: str, threads: int | None = None
-) -> None:
+def write_itemsets(result: FrequentItemsets, stream: BinaryIO, format: str) -> None:
     widths = {"count": max(len(str(result.n_transactions)), len("count")), "support": 8}
     if format in ("fimi", "jsonl"):
         del widths["support"]
@@ -39,7 +37,8 @@ def write_itemsets(
     def batches(most_items: int) -> Iterator[Callable[[], RecordBatch]]:
         return (partial(batch, *each) for each in result.store.batches(most_items))
 
-    write_records(Records(result.labels, ["itemset"], widths, batches), stream, format, threads)
+    records = Records(result.labels, ["itemset"], widths, batches)
+    write_records(records, stream, format, result.threads)
 
 
 def _distinct(counts: Array) -> tuple[Array, Array]:

@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from itertools import chain
+from operator import add
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -39,19 +41,18 @@ class Records(NamedTuple):
     batches: Callable[[int], Iterable[Callable[[], RecordBatch]]]
 
 
-def _numbers(non_finite: Sequence[str], _name: str, values: Array) -> Words:
-    return Words.of_numbers(values, non_finite)
-
-
 class _Syntax(NamedTuple):
-    """A line is `before[0]`, a side, `before[1]`, ..., a figure, ..., then `end`."""
+    """A line is each side and each figure after its own text `before` it, and then `end`."""
 
     header: str
     label: Callable[[Any], str]
-    before: Sequence[str]
+    before_sides: Sequence[str]
+    before_figures: Sequence[str]
     end: str
     separator: str = ", "
-    figure: Callable[[str, Array], Words] = partial(_numbers, ["nan", "inf", "-inf"])
+    figures: Callable[[Sequence[str], Sequence[Array]], Words] = partial(
+        Words.of_numbers, ["nan", "inf", "-inf"]
+    )
     figures_lead: bool = False
     guards_formulas: bool = False
 
@@ -76,14 +77,15 @@ def write_records(
 
 
 def _syntax(records: Records, format: str) -> _Syntax:
-    sides, names = records.sides, list(records.figures)
+    sides, widths, names = records.sides, records.figures, list(records.figures)
     if format == "fimi":
-        return _Syntax("", partial(text.quoted, separator=" "), ["", " ("], ")\n", " ")
+        return _Syntax("", partial(text.quoted, separator=" "), [""], [" ("], ")\n", " ")
     if format == "csv":
         return _Syntax(
             ",".join([*sides, *names]) + "\n",
             lambda label: text.quoted(label).replace('"', '""'),
-            ['"', *['","'] * (len(sides) - 1), '",', *[","] * (len(names) - 1)],
+            ['"', *['","'] * (len(sides) - 1)],
+            ['",', *[","] * (len(names) - 1)],
             "\n",
             guards_formulas=True,
         )
@@ -91,28 +93,29 @@ def _syntax(records: Records, format: str) -> _Syntax:
         first, *others = ["items"] if len(sides) == 1 else sides
         lists = [f'{{"{first}": [', *(f'], "{side}": [' for side in others)]
         figures = ['], "count": ', *(f', "{name}": ' for name in names[1:])]
-        return _Syntax(
-            "", text.json_label, [*lists, *figures], "}\n", figure=partial(_numbers, ["null"] * 3)
-        )
+        numbers = partial(Words.of_numbers, ["null"] * 3)
+        return _Syntax("", text.json_label, lists, figures, "}\n", figures=numbers)
 
-    def padded(name: str, values: Array) -> Words:
-        form = f"{{:{records.figures[name]}{_TABLE_FORMS.get(name, '.4g')}}}"
-        return Words.of(map(form.format, values.tolist()))
+    def padded(before: Sequence[str], columns: Sequence[Array]) -> Words:
+        forms = (f"{{:{width}{_TABLE_FORMS.get(name, '.4g')}}}" for name, width in widths.items())
+        form = "".join(map(add, before, forms))
+        return Words.of(map(form.format, *(column.tolist() for column in columns)))
 
-    header = [f"{name:>{width}}" for name, width in records.figures.items()]
+    header = [f"{name:>{width}}" for name, width in widths.items()]
     return _Syntax(
         "  ".join([*header, "itemset\n" if len(sides) == 1 else "rule\n"]),
         lambda label: text.terminal(text.quoted(label)),
-        ["", *["  "] * len(names), *[" -> "] * (len(sides) - 1)],
+        ["  ", *[" -> "] * (len(sides) - 1)],
+        ["", *["  "] * (len(names) - 1)],
         "\n",
-        figure=padded,
+        figures=padded,
         figures_lead=True,
     )
 
 
 class _Speller:
     def __init__(self, records: Records, syntax: _Syntax) -> None:
-        self.syntax, self.names = syntax, list(records.figures)
+        self.syntax = syntax
         self.labels = LabelWords(
             map(syntax.label, records.labels), syntax.separator, syntax.guards_formulas
         )
@@ -134,10 +137,10 @@ class _Speller:
         return without_spare(words.spelled(numbers, len(rows) * longest))
 
     def _line(self, sides: Sequence[Words], figures: Sequence[Array]) -> list[Words | str]:
-        cells = list(map(self.syntax.figure, self.names, figures))
-        fields = [*cells, *sides] if self.syntax.figures_lead else [*sides, *cells]
-        pairs = zip(self.syntax.before, fields, strict=True)
-        return [*(part for pair in pairs for part in pair), self.syntax.end]
+        syntax = self.syntax
+        lists = chain.from_iterable(zip(syntax.before_sides, sides, strict=True))
+        cells = syntax.figures(syntax.before_figures, figures)
+        return [*([cells, *lists] if syntax.figures_lead else [*lists, cells]), syntax.end]
 
     def _pool(self, figures: Sequence[Array]) -> tuple[Words, list[int]]:
         """The labels, heads and tails. Batches that share their figures share this too."""
@@ -180,7 +183,7 @@ def _in_order(tasks: Iterable[Callable[[], Array]], threads: int) -> Iterator[Ar
         waiting: deque[Future[Array]] = deque()
         for task in tasks:
             waiting.append(pool.submit(task))
-            if len(waiting) > threads:
+            if len(waiting) > 2 * threads:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

@@ -2,16 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.runtime.compiled import Array, kernel, unsigned
+from minsup_engines.runtime.compiled import (
+    BLOCK_BYTES,
+    Array,
+    bytes_between,
+    copy_in_blocks,
+    inlined,
+    kernel,
+    trailing_zeros,
+    unsigned,
+)
 
-# Words are copied this many bytes at a time, so every text ends in spare ones. With one more
-# than a step, a view of steps never has a lone cell, which Numba would compile for anew.
-_STEP = 8
-_SPARE = bytes(_STEP + 1)
+# Text is read and copied in blocks, so every text ends in spare bytes.
+_SPARE = bytes(BLOCK_BYTES)
+_COMMA, _POINT, _ZERO = b",.0"
+_LONGEST_NUMBER = len("-1.2345678901234567e-100")
 
 
 class Words(NamedTuple):
@@ -28,24 +38,23 @@ class Words(NamedTuple):
         return cls.packed(np.frombuffer(bytearray().join([*encoded, _SPARE]), np.uint8), lengths)
 
     @classmethod
-    def of_numbers(cls, values: Array, non_finite: Sequence[str]) -> "Words":
-        """The shortest text that reads back as each number. `non_finite` spells nan, inf, -inf."""
+    def of_numbers(
+        cls, non_finite: Sequence[str], before: Sequence[str], columns: Sequence[Array]
+    ) -> "Words":
+        """A word for each row: its number of each column, after that column's text `before`.
+
+        A number is the shortest text that reads back as it. `non_finite` spells nan, inf, -inf.
+        """
         import orjson  # four times as fast at this as Arrow, and ten times as fast as Python
 
-        listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
-        extra = ",".join(["", *non_finite, ""]).encode()
-        text = np.frombuffer(bytearray().join([listed[:-1], extra, _SPARE]), np.uint8)
-        ends = np.flatnonzero(text == ord(","))
-        starts = np.concatenate([[1], ends[:-1] + 1])
-        lengths, n = ends - starts, len(values)
-        if values.dtype.kind == "f":
-            lengths[:n] -= 2 * (
-                (values == np.trunc(values)) & (np.abs(values) < 1e15)
-            )  # their ".0"
-            odd = np.flatnonzero(~np.isfinite(values))
-            instead = n + (values[odd] > 0) + 2 * (values[odd] < 0)
-            starts[odd], lengths[odd] = starts[instead], lengths[instead]
-        return cls(text, starts[:n], lengths[:n])
+        # The text of the zeros after the table is what a block may read past its end.
+        cells = np.zeros(len(columns) * len(columns[0]) + BLOCK_BYTES)
+        table = np.stack(columns, axis=1, out=cells[:-BLOCK_BYTES].reshape(-1, len(columns)))
+        numbers = np.frombuffer(orjson.dumps(cells, option=orjson.OPT_SERIALIZE_NUMPY), np.uint8)
+        fixed, lengths = cls.of([*before, *non_finite]), np.empty(len(table), np.int64)
+        text = np.empty(len(numbers) + len(table) * int(fixed.lengths.sum()), np.uint8)
+        end = _copy_numbers(table, numbers, fixed, text, lengths)
+        return cls.packed(text[: end + len(_SPARE)], lengths)
 
     @classmethod
     def packed(cls, text: Array, lengths: Array) -> "Words":
@@ -56,7 +65,7 @@ class Words(NamedTuple):
         """These words, one after another. They take at most `most_bytes`."""
         text = np.empty(most_bytes + len(_SPARE), np.uint8)
         numbers = numbers.astype(np.int32, copy=False).reshape(-1)
-        end = _copy_words(numbers, self.starts, self.lengths, _steps(self.text), _steps(text))
+        end = _copy_words(numbers, self, text)
         return text[: end + len(_SPARE)]
 
     def joined(self, numbers: Array, offsets: Array) -> "Words":
@@ -85,30 +94,58 @@ def pooled(parts: Sequence[Words]) -> tuple[Words, list[int]]:
 def side_by_side(columns: Sequence[Words | str], n_rows: int) -> Words:
     """For each row, its word of each column in turn. A string is the same in every row."""
     words = [Words.of([column]) if isinstance(column, str) else column for column in columns]
-    pool, firsts = pooled(words)
-    varies = np.array([not isinstance(column, str) for column in columns], np.int32)
-    numbers = np.arange(n_rows, dtype=np.int32)[:, np.newaxis] * varies + np.array(firsts, np.int32)
     lengths = np.zeros(n_rows, np.int64)
     for column in words:
         lengths += column.lengths
-    return Words.packed(pool.spelled(numbers, int(lengths.sum())), lengths)
+    rows = Words.packed(np.empty(lengths.sum() + len(_SPARE), np.uint8), lengths)
+    cursors = rows.starts.copy()
+    for column in words:
+        _copy_column(column, cursors, rows.text)
+    return rows
 
 
-def _steps(text: Array) -> Array:
-    """A view whose cell `i` is the eight bytes from `text[i]` on."""
-    return np.ndarray(len(text) - _STEP + 1, np.uint64, text, strides=(1,))
+@inlined
+def _append(words: Words, number: int, target: Array, end: int) -> int:
+    """A block may run past its word's end. The next word then overwrites the excess."""
+    length = words.lengths[unsigned(number)]
+    copy_in_blocks(words.text, words.starts[unsigned(number)], length, target, end)
+    return int(end + length)
 
 
 @kernel
-def _copy_words(numbers: Array, starts: Array, lengths: Array, source: Array, target: Array) -> int:
-    """A step may run past its word's end. The next word then overwrites the excess."""
+def _copy_words(numbers: Array, words: Words, target: Array) -> int:
     end = 0
     for number in numbers:
-        start, length = starts[unsigned(number)], lengths[unsigned(number)]
-        target[unsigned(end)] = source[unsigned(start)]
-        done = _STEP
-        while done < length:
-            target[unsigned(end + done)] = source[unsigned(start + done)]
-            done += _STEP
-        end += length
+        end = _append(words, number, target, end)
+    return end
+
+
+@kernel
+def _copy_column(column: Words, cursors: Array, target: Array) -> None:
+    """Add to each row its word, or the only one. Not in blocks, as the next row has begun."""
+    for row in range(len(cursors)):
+        number = min(row, len(column.starts) - 1)
+        start, length, end = column.starts[number], column.lengths[number], cursors[row]
+        for place in range(length):
+            target[unsigned(end + place)] = column.text[unsigned(start + place)]
+        cursors[row] = end + length
+
+
+@kernel
+def _copy_numbers(table: Array, numbers: Array, fixed: Words, target: Array, lengths: Array) -> int:
+    """`numbers` is the table's cells as a JSON list, with more after them."""
+    n_columns, place, end = table.shape[1], 1, 0
+    for row in range(len(table)):
+        start = end
+        for column in range(n_columns):
+            end, value = _append(fixed, column, target, end), table[row, column]
+            comma = place + trailing_zeros(bytes_between(numbers, place, _COMMA, _COMMA))
+            if isfinite(value):
+                copy_in_blocks(numbers, place, _LONGEST_NUMBER, target, end)
+                is_whole = (numbers[comma - 2] == _POINT) & (numbers[comma - 1] == _ZERO)
+                end += comma - place - 2 * int(is_whole)
+            else:
+                end = _append(fixed, n_columns + int(value > 0) + 2 * int(value < 0), target, end)
+            place = comma + 1
+        lengths[row] = end - start
     return end

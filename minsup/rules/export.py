@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _SIDES = ("antecedent", "consequent")
 _NARROWEST_COLUMN = 9
-_ITEMS_IN_A_RULE = 16  # a guess that leaves room for the figures
+_ITEMS_IN_A_RULE = 32  # a guess that leaves room for the figures
 
 
 def write_rules(

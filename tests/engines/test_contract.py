@@ -113,7 +113,7 @@ def test_the_highest_rank_of_one_byte_is_sorted_as_the_oracle_counts():
 
 @pytest.mark.parametrize("engine", ["apriori", "hash", "fpgrowth", "eclat"])
 def test_data_prepared_by_several_threads_matches_the_oracle(engine, monkeypatch):
-    monkeypatch.setattr("minsup_engines.common.prepare._ITEMS_PER_THREAD", 50)
+    monkeypatch.setattr("minsup_engines.common.rows._ITEMS_PER_THREAD", 50)
     for n_items in (10, 80):
         data = [[], *random_baskets(n_items, 400, n_items, 8), []]
         found = minsup.mine(data, min_count=4, engine=engine, threads=3)

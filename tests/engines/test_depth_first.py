@@ -129,7 +129,7 @@ def test_preparation_keeps_every_count(n_frequent, threads):
     matrix = np.zeros((600_000 // n_frequent, n_frequent), bool)
     matrix[random.random(len(matrix)) < 0.9] = True
     matrix &= random.random(matrix.shape) < 0.9
-    offsets, items, _ = baskets_of(matrix)
+    offsets, items, *_ = baskets_of(matrix)
     long = np.arange(5000, dtype=np.int32)
     baskets = Baskets(np.append(0, offsets + 5000), np.append(long, items), 5000)
     rows, codes, *_ = prepare(baskets, Job(2, Budget(10**9), threads=threads), "label")

@@ -16,8 +16,12 @@ from minsup.model.engines import ENGINES
 from minsup_engines.runtime import compiled, compiler, interpreter
 from minsup_engines.runtime.budget import RESULT, Budget, OverBudgetError
 from minsup_engines.runtime.compiled import (
+    bytes_between,
+    cells_after,
+    copy_in_blocks,
     inlined,
     kernel,
+    kernel_around,
     popcount,
     scramble,
     trailing_zeros,
@@ -52,6 +56,35 @@ def _instructions(word):
     return popcount(word), trailing_zeros(word), scramble(word)
 
 
+@kernel
+def _on_blocks(text, cells, target):
+    copy_in_blocks(cells, 1, 17, target, 2)
+    return bytes_between(text, 3, 48, 200), cells_after(cells, 4, 7), cells_after(cells, 4, 99)
+
+
+def _template(cells):
+    return _square(cells)
+
+
+@kernel
+def _doubled(cells):
+    return 2 * cells[0]
+
+
+def test_blocks_mean_the_same_in_both():
+    text, cells = np.arange(0, 256, 3, np.uint8), np.arange(40, dtype=np.int32)
+    for run in (compiler.entry_point(_on_blocks), _on_blocks.__wrapped__):
+        target = np.zeros(40, np.int32)
+        bits, *places = run(text, cells, target)
+        assert (bits % 2**64, places) == (2**64 - 2**13, [12, 16])
+        assert target[:19].tolist() == [0, 0, *range(1, 18)]
+
+
+def test_kernels_around_one_template_do_not_share_a_cache():
+    around = [kernel_around(_template, _square=helper) for helper in (_square, _doubled)]
+    assert [compiler.entry_point(each)(np.array([5, 0])) for each in around] == [25, 10]
+
+
 def test_a_call_that_runs_long_is_undone_and_compiled():
     cells = np.zeros(2, np.int64)
     with interpreter.own_allowance(5000):
@@ -69,7 +102,7 @@ def test_an_overflow_in_python_does_not_change_the_answer():
     assert cells[1] == 1
 
 
-@pytest.mark.parametrize("word", [1, 48, 2**40 + 2**7, -1, -(2**63)])
+@pytest.mark.parametrize("word", [0, 1, 48, 2**40 + 2**7, -1, -(2**63)])
 def test_instructions_mean_the_same_in_both(word):
     assert compiler.entry_point(_instructions)(word) == _instructions.__wrapped__(word)
 

@@ -45,13 +45,15 @@ def slot_of_key(slots: Array, keys: Array, key: int) -> int:
 
 
 @inlined
-def slot_of_list(slots: Array, offsets: Array, items: Array, wanted: Array) -> int:
+def key_of_item(item: int) -> int:
+    """The key of a list is the sum of these. Squares make the sums of different lists differ."""
+    mixed = ((int64(item) + 1) * 0x61C88647) & 0x7FFFFFFF
+    return (mixed * mixed) >> 32
+
+
+@inlined
+def slot_of_list(slots: Array, offsets: Array, items: Array, wanted: Array, key: int) -> int:
     """Search for a list of items. Entry `e` is `items[offsets[e] : offsets[e + 1]]`."""
-    # A sum of squares has no chain of dependent steps, so the processor works on many at once.
-    key = 0
-    for item in wanted:
-        mixed = ((int64(item) + 1) * 0x61C88647) & 0x7FFFFFFF
-        key += (mixed * mixed) >> 24
     slot = first_slot(key, len(slots))
     while slots[slot] != EMPTY:
         start, end = offsets[unsigned(slots[slot])], offsets[unsigned(slots[slot] + 1)]

@@ -4,9 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.common.rows import Rows
+from minsup_engines.common.prepare import count_items
+from minsup_engines.common.rows import Rows, shares_of
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import Array, is_raised, kernel, unsigned
+from minsup_engines.runtime.job import Job
+
+_PURPOSE = "the occurrence lists"
 
 
 class Occurrences(NamedTuple):
@@ -17,16 +21,30 @@ class Occurrences(NamedTuple):
 
 
 def empty_occurrences(n_items: int, n_cells: int, budget: Budget) -> Occurrences:
-    purpose = "the occurrence lists"
     return Occurrences(
-        budget.empty(n_items + 2, np.int64, purpose), budget.empty(n_cells, np.int32, purpose)
+        budget.empty(n_items + 1, np.int64, _PURPOSE), budget.empty(n_cells, np.int32, _PURPOSE)
     )
 
 
-def occurrences_of(rows: Rows, n_items: int, budget: Budget) -> Occurrences:
-    occurrences = empty_occurrences(n_items, len(rows.items), budget)
-    list_occurrences(rows, len(rows.weights), n_items, occurrences, budget.stop)
-    budget.check()
+def occurrences_of(rows: Rows, n_items: int, job: Job) -> Occurrences:
+    """Each thread lists some of the rows. An item's list has the threads' parts in turn."""
+    occurrences = empty_occurrences(n_items, len(rows.items), job.budget)
+    parts = list(enumerate(shares_of(rows.offsets, n_items, job.threads)))
+    cursors = job.budget.zeros((len(parts), n_items), np.int64, _PURPOSE)
+
+    def count(part: tuple[int, tuple[int, int]]) -> None:
+        own, (first, end) = part
+        count_items(rows.items[rows.offsets[first] : rows.offsets[end]], cursors[own])
+
+    def place(part: tuple[int, tuple[int, int]]) -> None:
+        own, (first, end) = part
+        _place(rows, first, end, cursors[own], occurrences.rows, job.budget.stop)
+
+    job.in_parallel(count, parts)
+    job.budget.require(2 * cursors.nbytes, _PURPOSE)
+    cursors[:] = cursors.T.cumsum().reshape(cursors.T.shape).T - cursors
+    occurrences.starts[:-1], occurrences.starts[-1] = cursors[0], len(rows.items)
+    job.in_parallel(place, parts)
     return occurrences
 
 
@@ -34,16 +52,22 @@ def occurrences_of(rows: Rows, n_items: int, budget: Budget) -> Occurrences:
 def list_occurrences(
     rows: Rows, n_rows: int, n_items: int, occurrences: Occurrences, stop: Array
 ) -> None:
-    # Counted two places late and filled one place late, `starts` ends up where it belongs.
-    starts = occurrences.starts
-    starts[: n_items + 2] = 0
-    for item in rows.items[: rows.offsets[n_rows]]:
-        starts[unsigned(item + 2)] += 1
-    for item in range(2, n_items + 2):
-        starts[item] += starts[item - 1]
-    for row in range(n_rows):
+    """The same for the first rows, in room that is there already."""
+    # Kept one place late, each item's cursor ends up as the start of the next.
+    cursors, before = occurrences.starts[1 : n_items + 1], 0
+    occurrences.starts[: n_items + 1] = 0
+    count_items(rows.items[: rows.offsets[n_rows]], cursors)
+    for item in range(n_items):
+        cursors[item], before = before, before + cursors[item]
+    _place(rows, 0, n_rows, cursors, occurrences.rows, stop)
+
+
+@kernel
+def _place(rows: Rows, first: int, end: int, cursors: Array, listed: Array, stop: Array) -> None:
+    for row in range(first, end):
         if is_raised(stop):
             return
-        for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
-            occurrences.rows[unsigned(starts[unsigned(item + 1)])] = row
-            starts[unsigned(item + 1)] += 1
+        for place in range(rows.offsets[unsigned(row)], rows.offsets[unsigned(row + 1)]):
+            item = unsigned(rows.items[unsigned(place)])
+            cursor = cursors[item]
+            listed[unsigned(cursor)], cursors[item] = row, cursor + 1

@@ -5,7 +5,7 @@ frequent items, in the order that the engine wants. `count_items`, `order_items`
 `rows.reduce` also work chunk by chunk, for data that does not fit in memory.
 """
 
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from math import comb
 from typing import Literal, NamedTuple
 
@@ -18,16 +18,17 @@ from minsup_engines.common.rows import (
     Baskets,
     Rows,
     joined,
+    longest_of,
     ranks_by_code,
-    rebased,
     reduce,
+    shares_of,
 )
-from minsup_engines.runtime.compiled import Array, kernel, unsigned
+from minsup_engines.runtime.budget import Budget
+from minsup_engines.runtime.compiled import BLOCK_CELLS, Array, kernel, unsigned
 from minsup_engines.runtime.job import Job
 
 Order = Literal["rare", "frequent", "label"]
 
-_ITEMS_PER_THREAD = 200_000
 _ALWAYS_FITS = 16
 
 
@@ -62,20 +63,15 @@ class Prepared(NamedTuple):
 
 def prepare(baskets: Baskets, job: Job, order: Order, ties: Array | None = None) -> Prepared:
     budget = job.budget
-
-    def count_part(part: Baskets) -> Array:
-        counts = budget.zeros(baskets.n_items, np.int64, ITEM_COUNTS)
-        count_items(part.items, counts)
-        return counts
-
     with job.phase("prepare"):
-        parts = _one_for_each_thread(baskets, job.threads)
-        counts, *others = job.in_parallel(count_part, parts)
-        while others:
-            counts += others.pop()
+        counts = counts_of(baskets, budget)
         codes = order_items(counts, job.min_count, order, ties)
         rank_of = ranks_by_code(codes, baskets.n_items, budget)
-        starts = [0, *accumulate(len(part.items) + 1 for part in parts)]
+        # Equal baskets in different parts stay apart, which costs time but changes no count.
+        shares = shares_of(baskets.offsets, len(codes), job.threads)
+        parts = [baskets.between(baskets.offsets[first : end + 1]) for first, end in shares]
+        sizes = (int(part.offsets[-1] - part.offsets[0]) + BLOCK_CELLS for part in parts)
+        starts = [0, *accumulate(sizes)]
         room = budget.empty(starts[-1], np.int32, ROWS)
 
         def reduce_part(n: int) -> Rows:
@@ -83,19 +79,17 @@ def prepare(baskets: Baskets, job: Job, order: Order, ties: Array | None = None)
 
         rows = joined(job.in_parallel(reduce_part, range(len(parts))), room, budget)
     job.record("prepare", item_counts=counts, codes=codes, rows=rows)
-    longest = int(np.diff(rows.offsets).max(initial=0))
+    longest = longest_of(rows.offsets)
     return Prepared(rows, codes, counts[codes], int(np.count_nonzero(counts)), longest)
 
 
-def _one_for_each_thread(baskets: Baskets, threads: int) -> list[Baskets]:
-    """Equal baskets in different parts stay apart, which costs time but changes no count."""
-    offsets, n_cells = baskets.offsets, len(baskets.items)
-    n_parts = min(threads, n_cells // max(_ITEMS_PER_THREAD, 4 * baskets.n_items))
-    if n_parts <= 1:
-        return [baskets]
-    cuts = offsets.searchsorted(np.arange(1, n_parts) * n_cells // n_parts)
-    edges = pairwise([0, *cuts.tolist(), len(offsets) - 1])
-    return [rebased(baskets._replace(offsets=offsets[start : end + 1])) for start, end in edges]
+def counts_of(baskets: Baskets, budget: Budget) -> Array:
+    """The count of each code."""
+    if len(baskets.counts):
+        return baskets.counts
+    counts = budget.zeros(baskets.n_items, np.int64, ITEM_COUNTS)
+    count_items(baskets.items, counts)
+    return counts
 
 
 @kernel

@@ -5,13 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.common.hash_table import EMPTY, slot_of_key, slot_of_list, slots_for
+from minsup_engines.common.hash_table import (
+    EMPTY,
+    first_slot,
+    key_of_item,
+    slot_of_key,
+    slot_of_list,
+    slots_for,
+)
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import (
+    BLOCK_CELLS,
     Array,
+    copy_in_blocks,
+    inlined,
     int64,
     is_raised,
     kernel,
+    prefetch,
     trailing_zeros,
     unsigned,
 )
@@ -21,7 +32,8 @@ ITEM_COUNTS = "the item counts"
 ROWS = "the prepared transactions"
 
 # Rows are sorted in batches of about this many items, which fit in the processor's cache.
-_BATCH_ITEMS = 32_768
+_BATCH_ITEMS = 4096
+_ITEMS_PER_THREAD = 150_000
 _MASK_BITS = 62
 _BLOCK_ITEMS = 2048
 
@@ -32,6 +44,11 @@ class Baskets(NamedTuple):
     offsets: Array  # int64
     items: Array  # int32
     n_items: int
+    counts: Array = np.zeros(0, np.int64)  # by code, if they are known already
+
+    def between(self, offsets: Array) -> "Baskets":
+        """The baskets at a slice of the offsets."""
+        return Baskets(offsets, self.items, self.n_items)
 
 
 class Rows(NamedTuple):
@@ -45,10 +62,30 @@ class Rows(NamedTuple):
     weights: Array  # int32
 
 
+class _Batch(NamedTuple):
+    """The room in which some baskets become rows. A row is known by the place where it begins."""
+
+    ranks: Array  # the rows, end to end
+    cursors: Array  # where a row begins: the place for its next item
+    sorted_ranks: Array
+    sorted_rows: Array
+    starts: Array  # by rank: where it begins in the sorted arrays
+    offsets: Array  # by basket: where its row begins
+    running: Array  # by place: a total over all that comes before
+
+
 def rebased(baskets: Baskets) -> Baskets:
     """The same baskets without the items before the first and after the last."""
-    offsets, items, n_items = baskets
+    offsets, items, n_items, _ = baskets
     return Baskets(offsets - offsets[0], items[offsets[0] : offsets[-1]], n_items)
+
+
+def shares_of(offsets: Array, n_items: int, threads: int) -> list[tuple[int, int]]:
+    """The first and end basket of even shares, for threads that each need a table of the items."""
+    n_cells, n_baskets = int(offsets[-1]), len(offsets) - 1
+    n_shares = min(threads, n_cells // max(_ITEMS_PER_THREAD, 4 * n_items))
+    cuts = [int(offsets.searchsorted(n * n_cells // n_shares)) for n in range(1, n_shares)]
+    return list(pairwise([0, *cuts, n_baskets]))
 
 
 def joined(parts: list[Rows], room: Array, budget: Budget) -> Rows:
@@ -79,12 +116,12 @@ def reduce(
 ) -> Rows:
     """Recode the baskets by `rank_of`, sort each, and merge equal ones in order of appearance.
 
-    The items go to `room`, if that is given. It must be one cell longer than the baskets' items.
+    The items go to `room`, if that is given. It needs `BLOCK_CELLS` more cells than the baskets.
     """
-    n_baskets = len(baskets.offsets) - 1
+    n_baskets, n_cells = len(baskets.offsets) - 1, int(baskets.offsets[-1] - baskets.offsets[0])
     rows = Rows(
         budget.empty(n_baskets + 1, np.int64, ROWS),
-        budget.empty(len(baskets.items) + 1, np.int32, ROWS) if room is None else room,
+        budget.empty(n_cells + BLOCK_CELLS, np.int32, ROWS) if room is None else room,
         budget.empty(n_baskets + 1, np.int32, ROWS),
     )
     if n_ranks <= _MASK_BITS:
@@ -96,18 +133,18 @@ def reduce(
         running = np.empty(_BLOCK_ITEMS + 1, np.int64)
         return first_rows(rows, _reduce_by_masks(baskets, rank_of, running, masks, slots, rows))
     slots = budget.empty(slots_for(n_baskets), np.int32, ROWS)
-    longest = _recode(baskets, rank_of, rows, budget.stop)
+    size = max(min(max(_BATCH_ITEMS, 4 * n_ranks), n_cells), longest_of(baskets.offsets), 1)
+    ranks, cursors, sorted_ranks, rows_of = budget.empty((4, size + BLOCK_CELLS), np.int32, ROWS)
+    starts = budget.empty(n_ranks + 1, np.int32, ROWS)
+    offsets, running = budget.empty((2, size + 1), np.int64, ROWS)
+    batch = _Batch(ranks, cursors, sorted_ranks, rows_of, starts, offsets, running)
+    n_rows = _reduce_in_batches(baskets, rank_of, batch, slots, rows, budget.stop)
     budget.check()
-    batch = min(max(_BATCH_ITEMS, 4 * n_ranks), int(rows.offsets[-1])) + longest
-    _sort_rows(
-        rows,
-        budget.empty(n_ranks + 1, np.int32, ROWS),
-        budget.empty((2, batch), np.int32, ROWS),
-        budget.empty(batch + 1, np.int32, ROWS),
-        budget.stop,
-    )
-    budget.check()
-    return first_rows(rows, merge_equal_rows(rows, n_baskets, slots, budget.stop))
+    return first_rows(rows, n_rows)
+
+
+def longest_of(offsets: Array) -> int:
+    return int((offsets[1:] - offsets[:-1]).max(initial=0))
 
 
 def first_rows(rows: Rows, n_rows: int) -> Rows:
@@ -156,86 +193,81 @@ def _reduce_by_masks(
 
 
 @kernel
-def _recode(baskets: Baskets, rank_of: Array, rows: Rows, stop: Array) -> int:
-    """Write each basket's ranks as a row of weight 1. Returns the greatest length."""
-    end = longest = 0
-    rows.offsets[0] = 0
-    for basket in range(len(baskets.offsets) - 1):
-        if is_raised(stop):
-            break
-        start = end
-        for item in baskets.items[baskets.offsets[basket] : baskets.offsets[basket + 1]]:
-            rank = rank_of[unsigned(item)]
-            # Writing first and stepping on only if it is kept avoids an unpredictable branch.
-            rows.items[unsigned(end)] = rank
-            end += int(rank != DROPPED)
-        rows.offsets[basket + 1] = end
-        rows.weights[basket] = 1
-        longest = max(longest, end - start)
-    return longest
-
-
-@kernel
-def _sort_rows(rows: Rows, starts: Array, pairs: Array, cursors: Array, stop: Array) -> None:
-    """Sort every row in place, with one counting sort for each batch of rows."""
-    n_rows = len(rows.offsets) - 1
-    first = 0
-    while first < n_rows and not is_raised(stop):
-        base = rows.offsets[first]
-        end = first + 1
-        while end < n_rows and rows.offsets[end + 1] - base <= pairs.shape[1]:
-            end += 1
-        _sort_batch(
-            rows.items[base : rows.offsets[end]], rows.offsets[first:end], starts, pairs, cursors
-        )
-        first = end
-
-
-@kernel
-def _sort_batch(items: Array, offsets: Array, starts: Array, pairs: Array, cursors: Array) -> None:
-    """List the batch's (item, row) pairs by item, then deal them back to their rows."""
-    starts[:] = 0
-    for item in items:
-        starts[unsigned(item + 1)] += 1
-    for item in range(1, len(starts)):
-        starts[item] += starts[item - 1]
-    # A row is known by the place where it begins.
-    cursors[: len(items)] = 0
-    for offset in offsets:
-        cursors[offset - offsets[0]] = offset - offsets[0]
-    row = 0
-    for place, item in enumerate(items):
-        row = max(row, cursors[place])
-        slot = unsigned(starts[unsigned(item)])
-        starts[unsigned(item)] += 1
-        pairs[0, slot] = item
-        pairs[1, slot] = row
-    for index in range(len(items)):
-        owner = unsigned(pairs[1, index])
-        items[unsigned(cursors[owner])] = pairs[0, index]
-        cursors[owner] += 1
-
-
-@kernel
-def merge_equal_rows(rows: Rows, n_rows: int, slots: Array, stop: Array) -> int:
-    """Drop empty rows and add each repeat to its first copy, in place. Returns the rows left."""
-    slots = slots[: slots_for(n_rows)]
+def _reduce_in_batches(
+    baskets: Baskets, rank_of: Array, batch: _Batch, slots: Array, rows: Rows, stop: Array
+) -> int:
+    """For the same reason, each step here is one loop over many baskets. Returns the rows made."""
+    offsets, room = baskets.offsets, len(batch.running) - 1
     slots[:] = EMPTY
-    kept = start = 0
-    for row in range(n_rows):
-        items = rows.items[start : rows.offsets[row + 1]]
-        start = rows.offsets[row + 1]
-        if len(items) == 0 or is_raised(stop):
+    n_rows = rows.offsets[0] = first = 0
+    while first < len(offsets) - 1 and not is_raised(stop):
+        end, last = first + 1, min(first + room, len(offsets) - 1)
+        while end < last and offsets[unsigned(end + 1)] - offsets[first] <= room:
+            end += 1
+        _recode(baskets.items, offsets[first : end + 1], rank_of, batch)
+        _sort(batch, end - first)
+        n_rows = _merge(batch, end - first, slots, rows, n_rows)
+        first = end
+    return n_rows
+
+
+@inlined
+def _recode(items: Array, offsets: Array, rank_of: Array, batch: _Batch) -> None:
+    own, end = items[offsets[0] : offsets[-1]], 0
+    batch.running[0] = 0
+    for place in range(len(own)):
+        # Writing first and stepping on only if it is kept avoids an unpredictable branch.
+        rank = batch.ranks[unsigned(end)] = rank_of[unsigned(own[place])]
+        end += int(rank != DROPPED)
+        batch.running[place + 1], batch.cursors[place] = end, 0
+    for basket in range(len(offsets)):
+        start = batch.offsets[basket] = batch.running[unsigned(offsets[basket] - offsets[0])]
+        batch.cursors[unsigned(start)] = start
+
+
+@inlined
+def _sort(batch: _Batch, n_baskets: int) -> None:
+    """List the (rank, row) pairs by rank, then deal them back to their rows. Sums keys too."""
+    ranks, starts, cursors = batch.ranks[: batch.offsets[n_baskets]], batch.starts, batch.cursors
+    for rank in range(len(starts)):
+        starts[rank] = 0
+    for place in range(len(ranks)):
+        starts[unsigned(ranks[place] + 1)] += 1
+    before = 0
+    for rank in range(len(starts)):
+        before = starts[rank] = before + starts[rank]
+    row = key = 0
+    for place in range(len(ranks)):
+        rank, row = ranks[place], max(row, cursors[place])
+        slot = starts[unsigned(rank)]
+        starts[unsigned(rank)] = slot + 1
+        batch.sorted_ranks[unsigned(slot)], batch.sorted_rows[unsigned(slot)] = rank, row
+        key = batch.running[place + 1] = key + key_of_item(rank)
+    for slot in range(len(ranks)):
+        place = cursors[unsigned(batch.sorted_rows[slot])]
+        cursors[unsigned(batch.sorted_rows[slot])] = place + 1
+        ranks[unsigned(place)] = batch.sorted_ranks[slot]
+
+
+@inlined
+def _merge(batch: _Batch, n_baskets: int, slots: Array, rows: Rows, n_rows: int) -> int:
+    """Add each row of the batch to its first copy in `rows`, or make it that copy."""
+    offsets, running = batch.offsets, batch.running
+    for basket in range(n_baskets):
+        key = running[unsigned(offsets[basket + 1])] - running[unsigned(offsets[basket])]
+        prefetch(slots, first_slot(key, len(slots)))
+    for basket in range(n_baskets):
+        start, end = offsets[basket], offsets[basket + 1]
+        if start == end:
             continue
-        slot = slot_of_list(slots, rows.offsets, rows.items, items)
+        key = running[unsigned(end)] - running[unsigned(start)]
+        slot = slot_of_list(slots, rows.offsets, rows.items, batch.ranks[start:end], key)
         if slots[slot] != EMPTY:
-            rows.weights[slots[slot]] += rows.weights[row]
+            rows.weights[unsigned(slots[slot])] += 1
             continue
-        target = rows.offsets[kept]
-        for index, item in enumerate(items):
-            rows.items[unsigned(target + index)] = item
-        rows.offsets[kept + 1] = target + len(items)
-        rows.weights[kept] = rows.weights[row]
-        slots[slot] = kept
-        kept += 1
-    return kept
+        slots[slot], rows.weights[unsigned(n_rows)] = n_rows, 1
+        place = rows.offsets[unsigned(n_rows)]
+        copy_in_blocks(batch.ranks, start, end - start, rows.items, place)
+        n_rows += 1
+        rows.offsets[unsigned(n_rows)] = place + end - start
+    return n_rows

@@ -7,6 +7,7 @@ All bitsets of a search have the same width and live in one array. The shifts co
 bitset number `n` starts at word `(n + 1) * width`.
 """
 
+from minsup_engines.common.rows import Rows
 from minsup_engines.common.transposition import transpose
 from minsup_engines.eclat.workbench import N_ITEMS, N_ROWS, Projection
 from minsup_engines.runtime.compiled import (
@@ -20,58 +21,66 @@ from minsup_engines.runtime.compiled import (
     unsigned,
 )
 
-SHIFTS = 32
-SPARE_BITSETS = 128  # to transpose masks in
-
 
 @kernel
-def fill_bitsets(projection: Projection, words: Array, next_bit: Array) -> int:
+def bitsets_from_rows(projection: Projection, words: Array, next_bit: Array) -> int:
     """Make bitset `i` that of item `i`. Returns the width, or -1 if `words` is too short."""
     weights, n_items = projection.rows.weights[: projection.size[N_ROWS]], projection.size[N_ITEMS]
     width = lay_out(weights, words, next_bit)
-    if not has_room(words, width, n_items + SPARE_BITSETS * bool(projection.masks.size)):
+    if not has_room(words, width, n_items):
         return -1
-    if projection.masks.size:
-        _fill_from_masks(projection, weights, words, width, next_bit)
-        return width
-    words[width : (n_items + 1) * width] = 0
-    rows = projection.rows
-    for row, weight in enumerate(weights):
-        while weight:
-            place, weight = _take_bit(weight, next_bit)
-            word, bit = place >> 6, bit_of(place)
-            for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
-                words[unsigned((item + 1) * width + word)] |= bit
+    set_bits(projection.rows, len(weights), n_items, words, width, next_bit, weights[:0])
     return width
 
 
 @kernel
-def _fill_from_masks(
-    projection: Projection, weights: Array, words: Array, width: int, next_bit: Array
+def set_bits(
+    rows: Rows, n_rows: int, n_items: int, words: Array, width: int, next_bit: Array, owners: Array
 ) -> None:
-    """Lay one word of each row's mask where its bit belongs, and transpose: 64 items at a time."""
-    n_items, item = projection.size[N_ITEMS], 0
-    square = words[(n_items + 1) * width :][: 64 * width]
-    owners = words[(n_items + 65) * width :][: 64 * width]
-    owners[:] = projection.masks.shape[1] - 1  # an empty row
-    for row, weight in enumerate(weights):
+    """Set each row's bits in the bitsets of its items. `owners`, if any, gets each bit's row."""
+    for index in range(width, (n_items + 1) * width):
+        words[unsigned(index)] = 0
+    for row in range(n_rows):
+        weight = int64(rows.weights[row])
+        while weight:
+            place, weight = _take_bit(weight, next_bit)
+            word, bit = width + (place >> 6), bit_of(place)
+            if len(owners):
+                owners[unsigned(place)] = row
+            for cell in range(rows.offsets[row], rows.offsets[row + 1]):
+                words[unsigned(rows.items[unsigned(cell)] * width + word)] |= bit
+
+
+@kernel
+def bitsets_from_masks(projection: Projection, words: Array, next_bit: Array) -> int:
+    """Like `bitsets_from_rows`, for dense data.
+
+    Lay one word of each row's mask where its bit belongs, and transpose: 64 items at a time.
+    """
+    weights, n_items = projection.rows.weights[: projection.size[N_ROWS]], projection.size[N_ITEMS]
+    width, item = lay_out(weights, words, next_bit), 0
+    if not has_room(words, width, n_items + 128):
+        return -1
+    square = words[(n_items + 1) * width : (n_items + 65) * width]
+    owners = words[(n_items + 65) * width : (n_items + 129) * width]
+    for index in range(len(owners)):
+        owners[index] = projection.masks.shape[1] - 1  # an empty row
+    for row in range(len(weights)):
+        weight = int64(weights[row])
         while weight:
             place, weight = _take_bit(weight, next_bit)
             owners[unsigned((place & 63) * width + (place >> 6))] = projection.origins[row]
     while item < n_items:
         mask_word = projection.ranks[item] >> 6
-        masks = projection.masks[mask_word]
         for index in range(len(owners)):
-            square[index] = masks[owners[index]]
+            square[index] = projection.masks[unsigned(mask_word), owners[index]]
         transpose(square.reshape((64, width)))
         while item < n_items and projection.ranks[item] >> 6 == mask_word:
-            bitset, line = (
-                words[(item + 1) * width :],
-                square[(projection.ranks[item] & 63) * width :],
-            )
+            bitset, line = (item + 1) * width, (projection.ranks[item] & 63) * width
             for index in range(width):
-                bitset[index] = line[index]
+                words[unsigned(bitset + index)] = square[unsigned(line + index)]
             item += 1
+    return width
 
 
 @inlined

@@ -6,13 +6,14 @@ The *closure* of a set is all the rows that hold its common items. If that gains
 search has passed over, the same itemset is met on another path, and this path ends.
 """
 
+from functools import partial
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.common.depth_first import SCRATCH_FULL, Cutoffs, Searcher
+from minsup_engines.common.depth_first import SCRATCH_FULL, Cutoffs, Searcher, over_ranges
 from minsup_engines.common.itemset_records import append_record
 from minsup_engines.common.prepare import Prepared
 from minsup_engines.runtime.budget import SEARCH
@@ -101,7 +102,7 @@ def new_search(prepared: Prepared, job: Job, maximal: bool) -> Searcher[RowTools
         return RowTools(np.empty(n_rows + 2, FRAME), closures, reached)
 
     cutoffs = Cutoffs.of(job)
-    return Searcher(lambda *rest: _search(columns, cutoffs, *rest), make_tools, np.int32, np.int32)
+    return Searcher(partial(_search_ranges, columns, cutoffs), make_tools, np.int32, np.int32)
 
 
 @kernel
@@ -144,6 +145,9 @@ def _search(
         if len(itemset) > cutoffs.min_len and not (columns.maximal and count >= cutoffs.min_count):
             depth += 1
     return used
+
+
+_search_ranges = over_ranges(_search)
 
 
 @inlined

@@ -8,6 +8,7 @@ each itemset and item projected on removes the spoiled ones at the end.
 Data with few rows and many items is left to `by_rows`.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from minsup_engines.common.depth_first import (
     SCRATCH_FULL,
     Cutoffs,
     Searcher,
-    kept_copy,
+    over_ranges,
     search_ranges,
 )
 from minsup_engines.common.itemset_records import append_record, collect_records
@@ -27,17 +28,18 @@ from minsup_engines.common.prepare import Prepared, prepare
 from minsup_engines.common.rows import Baskets
 from minsup_engines.eclat import by_rows
 from minsup_engines.eclat.bitsets import (
-    SHIFTS,
-    fill_bitsets,
+    bitsets_from_masks,
+    bitsets_from_rows,
     has_room,
     intersect,
     is_subset,
     overlap,
 )
-from minsup_engines.eclat.projection import Whole, project, project_whole, shell_sort, whole_data
+from minsup_engines.eclat.projection import Whole, project, project_dense, shell_sort, whole_data
 from minsup_engines.eclat.workbench import (
     N_ITEMS,
     N_ROWS,
+    SHIFTS,
     Projection,
     Workbench,
     is_sparse,
@@ -76,9 +78,7 @@ def mine(baskets: Baskets, job: Job, maximal: bool) -> Itemsets:
     search: Searcher[Any] = (by_rows.new_search if is_by_rows else _new_search)(
         prepared, job, maximal
     )
-    records = search_ranges(
-        search, prepared, job, lambda output: kept_copy(output, job.budget), by_rows=is_by_rows
-    )
+    records = search_ranges(search, prepared, job, lambda piece: piece.output, by_rows=is_by_rows)
     with job.phase("collect"):
         found = collect_records(records, prepared, job)
         del records, search
@@ -92,7 +92,7 @@ def mine(baskets: Baskets, job: Job, maximal: bool) -> Itemsets:
 def _new_search(prepared: Prepared, job: Job, maximal: bool) -> Searcher[ClosedTools]:
     budget = job.budget
     with job.phase("build"):
-        whole = whole_data(prepared, budget)
+        whole = whole_data(prepared, job)
     # Whether an itemset of the greatest length is closed shows only in the next length.
     cutoffs = Cutoffs.of(job)._replace(max_len=min(job.max_len + 1, ANY_LENGTH))
     n_items, longest = len(prepared.codes), prepared.longest
@@ -110,7 +110,7 @@ def _new_search(prepared: Prepared, job: Job, maximal: bool) -> Searcher[ClosedT
         )
         return (*new_workbench(whole.data, longest, 1, budget), path)
 
-    return Searcher(lambda *rest: _search(whole, cutoffs, *rest), make_tools, np.uint64, np.int32)
+    return Searcher(partial(_search_ranges, whole, cutoffs), make_tools, np.uint64, np.int32)
 
 
 @kernel
@@ -128,7 +128,10 @@ def _search(
     for item in range(first, end):
         if used < 0 or is_raised(cutoffs.stop):
             break
-        n_items = project_whole(whole, item, outer, bench, cutoffs)
+        if whole.width:
+            n_items = project_dense(whole, item, outer, bench, cutoffs)
+        else:
+            n_items = project(whole.data, item, outer, bench, cutoffs)
         path.itemset[0], support = item, whole.data.counts[item]
         if 1 + n_items < cutoffs.min_len:
             continue
@@ -150,6 +153,9 @@ def _search(
         if used >= 0 and not has_perfect and not path.maximal and cutoffs.min_len == 1:
             used = append_record(output, used, path.itemset[:1], support)
     return used
+
+
+_search_ranges = over_ranges(_search)
 
 
 @kernel
@@ -174,7 +180,11 @@ def _search_projection(
         else:
             entries[end] = projection.counts[item] << 32 | item
             end += 1
-    width = fill_bitsets(projection, words, path.next_bit) if end else 0
+    width = 0
+    if end and projection.masks.size:
+        width = bitsets_from_masks(projection, words, path.next_bit)
+    elif end:
+        width = bitsets_from_rows(projection, words, path.next_bit)
     if width < 0 or not has_room(words, width, n_items + 2):
         return SCRATCH_FULL
     _open(frames[0], entries, 0, end, length)

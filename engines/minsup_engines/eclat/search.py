@@ -1,5 +1,6 @@
 """Eclat's search for all frequent itemsets. The numbers are the lines of `engine.PSEUDOCODE`."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +12,18 @@ from minsup_engines.common.depth_first import (
     Cutoffs,
     Searcher,
     deepest,
+    over_ranges,
 )
 from minsup_engines.common.itemset_tree import NODE, plant, set_children, set_leaf
 from minsup_engines.common.logs import Log, claim, new_log
 from minsup_engines.common.occurrences import list_occurrences
 from minsup_engines.common.prepare import Prepared
-from minsup_engines.eclat.bitsets import SHIFTS, fill_bitsets, has_room, intersect
-from minsup_engines.eclat.projection import Whole, project, project_whole, whole_data
+from minsup_engines.eclat.bitsets import bitsets_from_masks, bitsets_from_rows, has_room, intersect
+from minsup_engines.eclat.projection import Whole, project, project_dense, whole_data
 from minsup_engines.eclat.workbench import (
     N_ITEMS,
     N_ROWS,
+    SHIFTS,
     Projection,
     Workbench,
     is_sparse,
@@ -45,7 +48,7 @@ EclatTools = tuple[Projection, Projection, Workbench, Descent]
 
 def new_search(prepared: Prepared, job: Job, log: Log | None = None) -> Searcher[EclatTools]:
     with job.phase("build"):
-        whole = whole_data(prepared, job.budget)
+        whole = whole_data(prepared, job)
     cutoffs, intersections = Cutoffs.of(job), log or new_log(INTERSECTION, job)
 
     def make_tools() -> EclatTools:
@@ -53,11 +56,12 @@ def new_search(prepared: Prepared, job: Job, log: Log | None = None) -> Searcher
         descent = Descent(np.empty(SHIFTS, np.int64), stack, intersections)
         return (*new_workbench(whole.data, prepared.longest, 2, job.budget), descent)
 
-    return Searcher(lambda *rest: _search(whole, cutoffs, *rest), make_tools, np.uint64, NODE)
+    search = _dense_ranges if whole.width else _sparse_ranges
+    return Searcher(partial(search, whole, cutoffs), make_tools, np.uint64, NODE)
 
 
 @kernel
-def _search(
+def _search_dense(
     whole: Whole,
     cutoffs: Cutoffs,
     first: int,
@@ -66,23 +70,44 @@ def _search(
     words: Array,
     nodes: Array,
 ) -> int:
-    if 1 + end - first > len(nodes):
-        return OUTPUT_FULL
+    projection, _, bench, descent = tools
+    used = _start(nodes, whole, first, end, descent)
+    # How many more items an itemset may take, and how many it needs.
+    room, need = cutoffs.max_len - 1, cutoffs.min_len - 1
+    for item in range(first, end if room else first):  # 3
+        if used < 0 or is_raised(cutoffs.stop):
+            break
+        if project_dense(whole, item, projection, bench, cutoffs) >= need:  # 4
+            used = _add_children(nodes, used, 1 + item - first, projection)
+            if _can_grow(projection, room, used):
+                width = bitsets_from_masks(projection, words, descent.next_bit)  # 5
+                used = _grow(projection, room, need, cutoffs, descent, words, width, nodes, used)
+    return used
+
+
+@kernel
+def _search_sparse(
+    whole: Whole,
+    cutoffs: Cutoffs,
+    first: int,
+    end: int,
+    tools: EclatTools,
+    words: Array,
+    nodes: Array,
+) -> int:
     outer, inner, bench, descent = tools
-    descent.log.size[0] = 0
-    used = plant(nodes, whole.data.counts, first, end)
+    used = _start(nodes, whole, first, end, descent)
     for item in range(first, end if cutoffs.max_len > 1 else first):  # 3
         if used < 0 or is_raised(cutoffs.stop):
             break
-        n_items = project_whole(whole, item, outer, bench, cutoffs)  # 4
-        # How many more items an itemset may take, and how many it needs.
         room, need = cutoffs.max_len - 1, cutoffs.min_len - 1
+        n_items = project(whole.data, item, outer, bench, cutoffs)  # 4
         if n_items < need:
             continue
         pairs = used
         used = _add_children(nodes, used, 1 + item - first, outer)
         if room == 1 or not is_sparse(outer):
-            used = _grow(outer, room, need, cutoffs, descent, words, nodes, used)
+            used = _grow_rows(outer, room, need, cutoffs, descent, words, nodes, used)
             continue
         # Most intersections would be empty. Projecting again finds the few that are not.
         list_occurrences(outer.rows, outer.size[N_ROWS], n_items, outer.occurrences, cutoffs.stop)
@@ -93,8 +118,40 @@ def _search(
                 need -= 1
             elif project(outer, second, inner, bench, cutoffs) >= need - 1:
                 used = _add_children(nodes, used, pairs + second, inner)
-                used = _grow(inner, room - 1, need - 1, cutoffs, descent, words, nodes, used)
+                used = _grow_rows(inner, room - 1, need - 1, cutoffs, descent, words, nodes, used)
     return used
+
+
+# Apart, so that a first run waits for the compiler to make only the one that it needs.
+_dense_ranges, _sparse_ranges = over_ranges(_search_dense), over_ranges(_search_sparse)
+
+
+@inlined
+def _start(nodes: Array, whole: Whole, first: int, end: int, descent: Descent) -> int:
+    descent.log.size[0] = 0
+    return plant(nodes, whole.data.counts, first, end)
+
+
+@inlined
+def _can_grow(projection: Projection, room: int, used: int) -> bool:
+    return bool(used >= 0 and room > 1 and projection.size[N_ROWS] > 0)
+
+
+@inlined
+def _grow_rows(
+    projection: Projection,
+    room: int,
+    need: int,
+    cutoffs: Cutoffs,
+    descent: Descent,
+    words: Array,
+    nodes: Array,
+    used: int,
+) -> int:
+    if not _can_grow(projection, room, used):
+        return used
+    width = bitsets_from_rows(projection, words, descent.next_bit)  # 5
+    return _grow(projection, room, need, cutoffs, descent, words, width, nodes, used)
 
 
 @inlined
@@ -118,6 +175,7 @@ def _grow(
     cutoffs: Cutoffs,
     descent: Descent,
     words: Array,
+    width: int,
     nodes: Array,
     used: int,
 ) -> int:
@@ -125,9 +183,6 @@ def _grow(
 
     Their prefix has `room` for so many more items, and will `need` so many to be long enough.
     """
-    if used < 0 or room < 2 or projection.size[N_ROWS] == 0:
-        return used
-    width = fill_bitsets(projection, words, descent.next_bit)  # 5
     if width < 0:
         return SCRATCH_FULL
     # The siblings `nodes[node:end]` are still to be extended. Node n has bitset `n + offset`.

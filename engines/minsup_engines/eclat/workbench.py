@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.common.hash_table import slots_for
 from minsup_engines.common.occurrences import Occurrences, empty_occurrences
 from minsup_engines.common.rows import DROPPED, Rows
 from minsup_engines.runtime.budget import Budget
-from minsup_engines.runtime.compiled import Array, inlined
+from minsup_engines.runtime.compiled import BLOCK_CELLS, Array, inlined
 
 # Rows that hold less than this share of the items are better counted as lists than as bits.
 _SPARSE = 0.08
 _FEW_ITEMS = 12
 N_ROWS, N_ITEMS = 0, 1
+SHIFTS = 32  # the binary digits of a weight
 
 
 class Projection(NamedTuple):
@@ -37,10 +37,10 @@ class Projection(NamedTuple):
 class Workbench(NamedTuple):
     """What a thread needs while it makes a projection."""
 
-    tally: Array  # by item; all zero between projections
+    tally: Array  # by item; all zero between projections. This and the next end in a spare cell
     renamed: Array  # by item; all DROPPED between projections
     chosen: Array  # the items that the projection in hand keeps
-    slots: Array  # the hash table that merges equal rows
+    tails: Array  # what follows the item in each of its rows, each time closed by minus the weight
     shortest_row: int  # shorter rows tell the search nothing
 
 
@@ -56,31 +56,33 @@ def new_workbench(
     whole: Projection, longest: int, shortest_row: int, budget: Budget
 ) -> tuple[Projection, Projection, Workbench]:
     """Room for an *outer* projection on a first item, and an *inner* one of that on a second."""
-    n_items = len(whole.ranks)
-    heights = np.diff(whole.occurrences.starts[: n_items + 1])
-    n_rows = int(heights.max(initial=0))
-    n_cells = 0
-    if whole.masks.size == 0:
+    n_items, is_dense = len(whole.ranks), whole.masks.size > 0
+    if is_dense:  # a projection has a row for each binary digit of a row's weight
+        n_rows, n_cells = min(int(whole.counts.max()), SHIFTS * len(whole.rows.weights)), 0
+    else:
+        heights = np.diff(whole.occurrences.starts)
+        n_rows = int(heights.max(initial=0))
         later_items = np.minimum(np.arange(n_items)[::-1], longest)
-        n_cells = min(int((heights * later_items).max(initial=0)), len(whole.rows.items)) + 1
+        n_cells = min(int((heights * later_items).max(initial=0)), len(whole.rows.items))
+        n_cells += BLOCK_CELLS
 
     def empty(size: int, dtype: type) -> Array:
         return budget.empty(size, dtype, "the projected transactions")
 
     def projection(n_listed: int) -> Projection:
-        rows = Rows(empty(n_rows + 1, np.int64), empty(n_cells, np.int32), empty(n_rows, np.int32))
+        offsets = empty(0 if is_dense else n_rows + 2, np.int64)
+        rows = Rows(offsets, empty(n_cells, np.int32), empty(n_rows + 1, np.int32))
         occurrences = empty_occurrences(n_items, n_listed, budget)
         ranks, counts = empty(n_items, np.int32), empty(n_items, np.int64)
-        origins = empty(n_rows if whole.masks.size else 0, np.int32)
+        origins = empty(n_rows if is_dense else 0, np.int32)
         return Projection(
             rows, whole.masks, origins, occurrences, ranks, counts, np.zeros(2, np.int64)
         )
 
-    tally, renamed = empty(n_items, np.int32), empty(n_items, np.int32)
+    tally, renamed = empty(n_items + 1, np.int32), empty(n_items + 1, np.int32)
     tally[:], renamed[:] = 0, DROPPED
-    chosen, slots = empty(n_items + 1, np.int64), empty(slots_for(n_rows), np.int32)
-    return (
-        projection(n_cells),
-        projection(0),
-        Workbench(tally, renamed, chosen, slots, shortest_row),
-    )
+    chosen = empty(n_items + 1, np.int64)
+    tails = empty(0 if is_dense else n_cells + n_rows + BLOCK_CELLS, np.int32)
+    outer = projection(n_cells)
+    inner = outer if is_dense else projection(0)  # only sparse data is projected twice
+    return outer, inner, Workbench(tally, renamed, chosen, tails, shortest_row)

@@ -1,5 +1,6 @@
 """FP-growth's recursion, on a stack. The numbers are the lines of `engine.PSEUDOCODE`."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from minsup_engines.common.depth_first import (
     Cutoffs,
     Searcher,
     deepest,
+    over_ranges,
 )
 from minsup_engines.common.itemset_tree import NODE, plant, set_children, set_leaf
 from minsup_engines.common.logs import Log, claim, new_log
@@ -72,15 +74,13 @@ def new_search(
         links = job.budget.empty((depth, tree.n_items + 1), np.int32, TREE)
         return GrowthTools(new_base(tree, job.budget), links, np.empty(depth, FRAME), log)
 
-    return Searcher(
-        lambda *rest: _search(tree, prepared.counts, cutoffs, *rest), make_tools, FP_NODE, NODE
-    )
+    whole = tree, prepared.counts
+    return Searcher(partial(_search_ranges, whole, cutoffs), make_tools, FP_NODE, NODE)
 
 
 @kernel
 def _search(
-    tree: PrefixTree,
-    counts: Array,
+    whole: tuple[PrefixTree, Array],
     cutoffs: Cutoffs,
     first: int,
     end: int,
@@ -88,10 +88,11 @@ def _search(
     scratch: Array,
     output: Array,
 ) -> int:
-    if 1 + end - first > len(output):
-        return OUTPUT_FULL
+    tree, counts = whole
     tools.log.trees.size[0] = tools.log.nodes.size[0] = 0
     used = plant(output, counts, first, end)
+    if used < 0:
+        return used
     base, frames, depth = tools.base, tools.frames, 0
     # Frame 0 is the whole tree. It takes no scratch, and its item 0 would be output 1 - first.
     _open(frames[0], 0, 0, 1 - first, used)  # 4
@@ -134,6 +135,9 @@ def _search(
             depth += 1
             _open(frames[depth], start, size, children, used)
     return used
+
+
+_search_ranges = over_ranges(_search)
 
 
 @inlined

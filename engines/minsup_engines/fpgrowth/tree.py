@@ -31,7 +31,7 @@ class PrefixTree(NamedTuple):
 def build_tree(prepared: Prepared, job: Job) -> PrefixTree:
     rows, n_items, budget = prepared.rows, len(prepared.codes), job.budget
     with job.phase("build"):
-        occurrences = occurrences_of(rows, n_items, budget)
+        occurrences = occurrences_of(rows, n_items, job)
         nodes = budget.empty(len(rows.items) + 1, FP_NODE, TREE)
         tree = PrefixTree(nodes, budget.empty(n_items + 1, np.int32, TREE), n_items)
         tips = budget.zeros(len(rows.weights), np.int32, TREE)

@@ -17,12 +17,22 @@ from minsup_engines.apriori.database import SortedDatabase
 from minsup_engines.apriori.original import Original
 from minsup_engines.common.rows import Baskets
 from minsup_engines.hashing.functions import TABLE, HashFunction, bucket_of
-from minsup_engines.runtime.compiled import Array, inlined, int64, is_raised, kernel, unsigned
+from minsup_engines.runtime.compiled import (
+    BLOCK_CELLS,
+    Array,
+    inlined,
+    int64,
+    is_raised,
+    kernel,
+    prefetch,
+    unsigned,
+)
 from minsup_engines.runtime.job import Job
 
 # A bucket stops counting here, which is above any threshold that an itemset can reach.
 _FULL = 2**31 - 1
 _PAIRS_PER_THREAD = 200_000
+_BATCH, _AHEAD = 2048, 32
 
 
 class HashTables(NamedTuple):
@@ -86,7 +96,7 @@ def hash_pairs(original: Original, functions: Sequence[HashFunction], job: Job) 
 
     def fill(parts: list[Baskets], thread: int) -> None:
         longest = int(np.diff(parts[thread].offsets).max(initial=0))
-        scratch = np.empty((3, longest), np.int32)
+        scratch = np.zeros((4, 2 * longest + _BATCH + _AHEAD), np.int32)
         for function, own_keys, counts in zip(functions, keys, tables[thread], strict=True):
             _hash_pairs(parts[thread], own_keys, function.multiplies, scratch, counts, budget.stop)
 
@@ -98,7 +108,7 @@ def hash_pairs(original: Original, functions: Sequence[HashFunction], job: Job) 
         tables = [[budget.zeros(size, np.uint32, TABLE) for size in sizes]]
         for chunk in original.chunks():
             edges = _equal_work(chunk.offsets, most_threads)
-            parts = [chunk._replace(offsets=chunk.offsets[a : b + 1]) for a, b in pairwise(edges)]
+            parts = [chunk.between(chunk.offsets[a : b + 1]) for a, b in pairwise(edges)]
             while len(tables) < len(parts):
                 tables.append([budget.zeros(size, np.uint32, TABLE) for size in sizes])
             job.in_parallel(partial(fill, parts), range(len(parts)))
@@ -128,11 +138,12 @@ def filter_pairs(singles: Array, bits: BitVectors, job: Job) -> Candidates:
     with job.phase("generate"):
         # Once to count them and once to list them, so that no room is taken for the others.
         starts = budget.zeros(len(singles) + 1, np.int64, CANDIDATES)
-        _filter_pairs(bits.tables, starts, np.empty(0, np.int32), budget.stop)
+        partners = budget.empty(len(singles), np.int32, CANDIDATES)
+        _filter_pairs(bits.tables, partners, starts, np.empty(0, np.int32), budget.stop)
         budget.check()
-        last = budget.empty(starts[-1] + 1, np.int32, CANDIDATES)
-        _filter_pairs(bits.tables, starts, last, budget.stop)
-    return Candidates(singles, starts, last[:-1], comb(len(singles), 2))
+        last = budget.empty(starts[-1], np.int32, CANDIDATES)
+        _filter_pairs(bits.tables, partners, starts, last, budget.stop)
+    return Candidates(singles, starts, last, comb(len(singles), 2))
 
 
 def _affordable_threads(n_buckets: int, job: Job) -> int:
@@ -162,22 +173,44 @@ def _added(tables: Sequence[Array]) -> Array:
 def _hash_pairs(
     baskets: Baskets, keys: Array, multiplies: bool, scratch: Array, counts: Array, stop: Array
 ) -> None:
-    as_first, as_second, buckets = scratch[0], scratch[1], scratch[2]
+    """Lay each basket's items in a ring, and pair each with the one so many steps on.
+
+    All those loops have the same length, which the processor can guess and work on in blocks.
+    """
+    ring, as_first, as_second, buckets = scratch[0], scratch[1], scratch[2], scratch[3]
+    n_waiting = 0
     for basket in range(len(baskets.offsets) - 1):
         items = baskets.items[baskets.offsets[basket] : baskets.offsets[basket + 1]]
+        size = len(items)
         for place, item in enumerate(items):
-            if is_raised(stop):
-                return
-            own_first = as_first[place] = keys[0, item]
-            own_second = as_second[place] = keys[1, item]
-            # In a loop of their own, the processor works out many buckets at once.
-            for before in range(place):
-                first, second = as_first[unsigned(before)], as_second[unsigned(before)]
-                is_first = items[unsigned(before)] < item
-                x, y = (first, own_second) if is_first else (own_first, second)
-                buckets[unsigned(before)] = bucket_of(x, y, multiplies, len(counts))
-            for bucket in buckets[:place]:
-                counts[unsigned(bucket)] = min(counts[unsigned(bucket)] + 1, _FULL)
+            again = unsigned(place + size)
+            ring[place] = ring[again] = item
+            as_first[place] = as_first[again] = keys[0, unsigned(item)]
+            as_second[place] = as_second[again] = keys[1, unsigned(item)]
+        for step in range(1, size // 2 + 1):
+            for one in range((size + BLOCK_CELLS - 1) & -BLOCK_CELLS):
+                other = unsigned(one + step)
+                forward = bucket_of(as_first[one], as_second[other], multiplies, len(counts))
+                backward = bucket_of(as_first[other], as_second[one], multiplies, len(counts))
+                buckets[unsigned(n_waiting + one)] = (
+                    forward if ring[one] < ring[other] else backward
+                )
+            # Halfway round the ring, each pair has been met from both sides.
+            n_waiting += step if 2 * step == size else size
+            if n_waiting >= _BATCH:
+                n_waiting = _count_buckets(buckets, n_waiting, counts)
+                if is_raised(stop):
+                    return
+    _count_buckets(buckets, n_waiting, counts)
+
+
+@inlined
+def _count_buckets(buckets: Array, n_waiting: int, counts: Array) -> int:
+    for place in range(n_waiting):
+        prefetch(counts, buckets[unsigned(place + _AHEAD)])
+        bucket = unsigned(buckets[place])
+        counts[bucket] = min(counts[bucket] + 1, _FULL)
+    return 0
 
 
 @kernel
@@ -205,17 +238,25 @@ def _hash_again(
 
 
 @kernel
-def _filter_pairs(tables: HashTables, starts: Array, last: Array, stop: Array) -> None:
+def _filter_pairs(
+    tables: HashTables, partners: Array, starts: Array, last: Array, stop: Array
+) -> None:
     n_items, kept = len(starts) - 1, 0
     for x in range(n_items):
         if is_raised(stop):
             return
-        for y in range(x + 1, n_items):
-            # Writing first and stepping on only if it passes avoids an unpredictable branch.
-            if len(last):
-                last[unsigned(kept)] = y
-            kept += _passes(tables, len(tables.bits), x, y)
-        starts[x + 1] = kept
+        n_left = n_items - x - 1
+        for index in range(n_left):
+            partners[index] = x + 1 + index
+        for table in range(len(tables.bits)):
+            n_partners, n_left = n_left, 0
+            for y in partners[:n_partners]:
+                # Writing first and stepping on only if it passes avoids an unpredictable branch.
+                partners[unsigned(n_left)] = y
+                n_left += _is_set(tables, table, x, y)
+        for index in range(n_left if len(last) else 0):
+            last[unsigned(kept + index)] = partners[index]
+        kept = starts[x + 1] = kept + n_left
 
 
 @inlined
@@ -223,9 +264,14 @@ def _passes(tables: HashTables, n_tables: int, x: int, y: int) -> int:
     """1 if the pair's bit is set in each of the first tables, or else 0."""
     passes = 1
     for table in range(n_tables):
-        bucket = _bucket_in(tables, table, x, y)
-        passes &= int64(tables.bits[unsigned(table), unsigned(bucket >> 3)]) >> (bucket & 7)
+        passes &= _is_set(tables, table, x, y)
     return passes
+
+
+@inlined
+def _is_set(tables: HashTables, table: int, x: int, y: int) -> int:
+    bucket = _bucket_in(tables, table, x, y)
+    return int64(tables.bits[unsigned(table), unsigned(bucket >> 3)]) >> (bucket & 7) & 1
 
 
 @inlined

@@ -20,7 +20,7 @@ def whole_bitsets(parts: Iterable[Baskets], n_baskets: int, n_items: int, budget
     """The bitsets of consecutive parts of a dataset, and one more row as scratch space."""
     bitsets = budget.zeros((n_items + 1, -(-n_baskets // 64)), np.uint64, _PURPOSE)
     first = 0
-    for offsets, items, _ in parts:
+    for offsets, items, *_ in parts:
         _set_bits(items, offsets, first, bitsets)
         first += len(offsets) - 1
         budget.check()
@@ -29,7 +29,7 @@ def whole_bitsets(parts: Iterable[Baskets], n_baskets: int, n_items: int, budget
 
 def block_bitsets(parts: Iterable[Baskets], budget: Budget) -> Iterator[tuple[int, Array]]:
     """A few thousand baskets at a time: how many, and bitsets that the next block may reuse."""
-    for offsets, items, n_items in parts:
+    for offsets, items, n_items, _ in parts:
         n_words = min(max(_BLOCK_WORDS // max(n_items, 1), _SHORTEST_ROW), _LONGEST_ROW)
         n_words = min(n_words, len(offsets) // 64 + 1)
         bitsets = budget.empty((n_items, n_words), np.uint64, _PURPOSE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.common.hash_table import EMPTY, slot_of_list, slots_for
+from minsup_engines.common.hash_table import EMPTY, key_of_item, slot_of_list, slots_for
 from minsup_engines.common.itemsets import Itemsets
 from minsup_engines.rules.bitsets import count_common, intersect
 from minsup_engines.runtime.budget import Budget
@@ -91,7 +91,10 @@ def items_of(sides: Sides, number: int) -> Array:
 
 @inlined
 def _slot_of(pool: Pool, items: Array) -> int:
-    return slot_of_list(pool.slots, pool.sides.offsets, pool.sides.items, items)
+    key = 0
+    for item in items:
+        key += key_of_item(item)
+    return slot_of_list(pool.slots, pool.sides.offsets, pool.sides.items, items, key)
 
 
 @kernel

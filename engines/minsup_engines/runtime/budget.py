@@ -25,8 +25,8 @@ SEARCH = "the search"
 
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 0.5
-# Keeping track of an array this small would take longer than making it.
-_NEGLIGIBLE_BYTES = 1024
+# Keeping track of a small array takes longer than making it. Small is this share of the limit.
+_NEGLIGIBLE_SHARE, _NEGLIGIBLE_BYTES = 2**-16, (2**10, 2**16)
 
 
 def content_of(purpose: str) -> Content:
@@ -70,6 +70,8 @@ class Budget:
         # Read-only, so that undoing a kernel's call cannot lower it again.
         self.stop = self._flag.view()
         self.stop.flags.writeable = False
+        least, most = _NEGLIGIBLE_BYTES
+        self._negligible = min(max(memory * _NEGLIGIBLE_SHARE, least), most)
         self._used = 0
         self._held: dict[Content, int] = {"data": 0, "candidates": 0, "results": 0}
         self._portion: Budget | None = None
@@ -112,7 +114,7 @@ class Budget:
     ) -> Array:
         cells = math.prod(map(int, shape)) if isinstance(shape, tuple) else int(shape)
         size = cells * np.dtype(dtype).itemsize
-        if size < _NEGLIGIBLE_BYTES <= self.free:
+        if size < self._negligible <= self.memory - self._used:
             return make(shape, dtype)
         with self._lock:
             self.require(size, purpose)

@@ -8,6 +8,7 @@ others Numba compiles it (`compiler`), so Numba is imported only when it pays. U
 import functools
 import operator
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
@@ -47,6 +48,17 @@ def inlined(function: Function) -> Function:
 def view(function: Function) -> Function:
     """Like `inlined`, for a helper that returns part of an array, which a kernel may not do."""
     return _define(function, function, "view")
+
+
+def kernel_around(template: Function, **helpers: Callable[..., Any]) -> Function:
+    """A kernel in which these names of the template stand for the helpers given.
+
+    Numba cannot cache a kernel that gets another as an argument.
+    """
+    code, names = template.__code__, template.__globals__ | helpers
+    # The cache tells kernels apart by this name.
+    name = ".".join([code.co_name, *(f"{h.__module__}.{h.__name__}" for h in helpers.values())])
+    return cast(Function, kernel(FunctionType(code.replace(co_qualname=name), names)))
 
 
 def _define(name: Callable[..., Any], function: Function, style: Style) -> Function:
@@ -90,8 +102,8 @@ def popcount(word: Any) -> int:
 
 
 def trailing_zeros(word: Any) -> int:
-    """The place of the lowest set bit in a 64-bit word that has one."""
-    return (int(word) & -int(word)).bit_length() - 1
+    """The place of the lowest set bit in a 64-bit word, or 64 if it has none."""
+    return (int(word) & -int(word)).bit_length() - 1 if word else 64
 
 
 @inlined
@@ -124,10 +136,34 @@ def prefetch(array: Array, index: int) -> None:
     """`array[index]` will be read soon, so the processor may fetch it meanwhile."""
 
 
-COPIED_CELLS = 16
+# Rows are short and of all lengths, so the processor guesses wrong where a loop over one will end,
+# and that costs more than the loop. These work on a fixed number of cells, with nothing to guess.
+BLOCK_CELLS, BLOCK_BYTES = 16, 64
 
 
-def copy_cells(source: Array, first: int, item: int, target: Array, place: int) -> int:
-    """Copy sixteen int32 cells. Returns how many of them come after the last that is `item`."""
-    target[place : place + COPIED_CELLS] = cells = source[first : first + COPIED_CELLS].tolist()
+def copy_block(source: Array, first: int, target: Array, place: int) -> None:
+    """Copy `BLOCK_CELLS` cells between arrays of one integer type."""
+    target[place : place + BLOCK_CELLS] = source[first : first + BLOCK_CELLS]
+
+
+def cells_after(source: Array, first: int, item: int) -> int:
+    """How many of `BLOCK_CELLS` int32 cells come after the last that is `item`."""
+    cells: list[int] = source[first : first + BLOCK_CELLS].tolist()
     return [*cells[::-1], item].index(item)
+
+
+def bytes_between(text: Array, first: int, low: int, high: int) -> int:
+    """A bit for each of `BLOCK_BYTES` bytes, which is set if it is from `low` to `high`."""
+    block = text[first : first + BLOCK_BYTES]
+    bits = np.packbits((block >= low) & (block <= high), bitorder="little")
+    return int.from_bytes(bits.tobytes(), "little")
+
+
+@inlined
+def copy_in_blocks(source: Array, first: int, length: int, target: Array, place: int) -> None:
+    """Copy at least `length` cells. Both arrays need `BLOCK_CELLS` to spare after them."""
+    copy_block(source, first, target, place)
+    done = BLOCK_CELLS
+    while done < length:
+        copy_block(source, first + done, target, place + done)
+        done += BLOCK_CELLS

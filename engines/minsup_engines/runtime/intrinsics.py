@@ -8,6 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from minsup_engines.runtime import compiled
+from minsup_engines.runtime.compiled import BLOCK_BYTES, BLOCK_CELLS
 
 # Each function takes the types of a call, and returns its signature and a way to emit its code.
 INTRINSICS: dict[Callable[..., Any], Any] = {}
@@ -83,19 +84,45 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
-@_replaces(compiled.copy_cells)
-def _copy_cells(_context: Any, source: Any, first: Any, item: Any, target: Any, place: Any) -> Any:
-    vector, bits = ir.VectorType(_INT32, compiled.COPIED_CELLS), ir.IntType(compiled.COPIED_CELLS)
+def _block(context: Any, builder: Any, kind: Any, place: Any, n_cells: int) -> Any:
+    """The address of so many cells as one vector. `place` is the array and an index."""
+    vector = ir.VectorType(ir.IntType(kind.dtype.bitwidth), n_cells)
+    return builder.bitcast(_address(context, builder, kind, *place), vector.as_pointer())
 
+
+def _compared(builder: Any, relation: str, cells: Any, value: Any) -> Any:
+    """An integer with a bit for each cell of a vector."""
+    vector = cells.type
+    first = builder.insert_element(vector(None), value, _INT32(0))
+    each = builder.shuffle_vector(first, first, ir.VectorType(_INT32, vector.count)(None))
+    return builder.bitcast(builder.icmp_unsigned(relation, cells, each), ir.IntType(vector.count))
+
+
+@_replaces(compiled.copy_block)
+def _copy_block(_context: Any, source: Any, first: Any, target: Any, place: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        def address(*place: Any) -> Any:
-            return builder.bitcast(_address(context, builder, *place), vector.as_pointer())
+        cells = builder.load(_block(context, builder, source, values[:2], BLOCK_CELLS), align=1)
+        builder.store(cells, _block(context, builder, target, values[2:], BLOCK_CELLS), align=1)
+        return context.get_dummy_value()
 
-        cells = builder.load(address(source, *values[:2]), align=4)
-        builder.store(cells, address(target, *values[3:]), align=4)
-        wanted = builder.insert_element(vector(None), values[2], _INT32(0))
-        wanted = builder.shuffle_vector(wanted, wanted, vector(None))
-        matches = builder.bitcast(builder.icmp_signed("==", cells, wanted), bits)
+    return types.void(source, types.int64, target, types.int64), emit
+
+
+@_replaces(compiled.cells_after)
+def _cells_after(_context: Any, source: Any, first: Any, item: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        cells = builder.load(_block(context, builder, source, values[:2], BLOCK_CELLS), align=1)
+        matches = _compared(builder, "==", cells, values[2])
         return builder.zext(builder.ctlz(matches, ir.IntType(1)(0)), ir.IntType(64))
 
-    return types.int64(source, types.int64, types.int32, target, types.int64), emit
+    return types.int64(source, types.int64, types.int32), emit
+
+
+@_replaces(compiled.bytes_between)
+def _bytes_between(_context: Any, text: Any, first: Any, low: Any, high: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        cells = builder.load(_block(context, builder, text, values[:2], BLOCK_BYTES), align=1)
+        above = _compared(builder, ">=", cells, values[2])
+        return builder.and_(above, _compared(builder, "<=", cells, values[3]))
+
+    return types.int64(text, types.int64, types.uint8, types.uint8), emit

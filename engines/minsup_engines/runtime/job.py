@@ -1,5 +1,6 @@
 """What an engine is asked to do, and what it reports while doing it."""
 
+import math
 import os
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,8 @@ Value = TypeVar("Value")
 
 ANY_LENGTH = 2**31 - 1
 _MOST_THREADS = 4096
+# Fewer take less time than waking a thread does.
+_CELLS_WORTH_A_THREAD = 250_000
 
 
 class Level(NamedTuple):
@@ -67,12 +70,18 @@ class Job:
         if self.trace is not None:
             self.trace.append(Event(step, {name: _copy(value) for name, value in values.items()}))
 
-    def in_parallel(self, work: Callable[[Task], Value], tasks: Sequence[Task]) -> list[Value]:
-        """`work(task)` for each task, in order. The first failure stops the others."""
+    def in_parallel(
+        self, work: Callable[[Task], Value], tasks: Sequence[Task], cells: float = math.inf
+    ) -> list[Value]:
+        """`work(task)` for each task, in order. The first failure stops the others.
+
+        Give the number of `cells` that the tasks go through, if it is known.
+        """
+        is_alone = self.threads == 1 or cells < _CELLS_WORTH_A_THREAD
         results: list[Value] = []
         # Threads gain nothing while kernels run as Python.
         while len(results) < len(tasks) and (
-            self.threads == 1 or len(results) + 1 == len(tasks) or interpreter.is_open()
+            is_alone or len(results) + 1 == len(tasks) or interpreter.is_open()
         ):
             results.append(work(tasks[len(results)]))
             self.budget.check()

@@ -91,7 +91,7 @@ def split(baskets: Baskets, block_cells: int) -> list[Baskets]:
     for first in range(0, len(baskets.offsets) - 1, step):
         offsets = baskets.offsets[first : first + step + 1]
         for start, end in cut(offsets + BASKET_CELLS * np.arange(len(offsets)), block_cells):
-            parts.append(baskets._replace(offsets=offsets[start : end + 1]))
+            parts.append(baskets.between(offsets[start : end + 1]))
     return parts
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from minsup_engines.common.itemsets import RESULT, Batch
-from minsup_engines.common.prepare import count_items
-from minsup_engines.common.rows import ITEM_COUNTS, Baskets, rebased
+from minsup_engines.common.prepare import counts_of
+from minsup_engines.common.rows import Baskets, rebased
 from minsup_engines.common.streams import DataChangedError
 from minsup_engines.runtime.budget import OverBudgetError
 from minsup_engines.runtime.compiled import Array
@@ -87,8 +87,7 @@ def database_of(baskets: Baskets, job: Job, site: Site | None = None) -> Databas
     """For transactions in memory."""
     site = site or LocalSite(job)
     with job.phase("prepare"):
-        counts = job.budget.zeros(baskets.n_items, np.int64, ITEM_COUNTS)
-        count_items(baskets.items, counts)
+        counts = counts_of(baskets, job.budget)
         if isinstance(site, LocalSite):
             views = split(baskets, site.plan.block_cells)
         else:  # each worker is sent only its own transactions

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from minsup_engines.common.prepare import certain_items
-from minsup_engines.common.rows import Baskets, Rows, ranks_by_code, rebased, reduce
+from minsup_engines.common.rows import Baskets, Rows, ranks_by_code, reduce
 from minsup_engines.common.streams import Codebook, Stream, recoded
 from minsup_engines.common.tally import Tally
 from minsup_engines.runtime.budget import Budget
@@ -30,7 +30,7 @@ _CACHED_PASS_BYTES = 1 << 23
 def rows_in_memory(baskets: Baskets, codes: Array, _: MemoryPlan, budget: Budget) -> Iterator[Rows]:
     """The `Part` for one of the views that `blocks.split` makes."""
     rank_of = ranks_by_code(codes, baskets.n_items, budget)
-    yield reduce(rebased(baskets), rank_of, len(codes), budget)
+    yield reduce(baskets, rank_of, len(codes), budget)
 
 
 def rows_of_stream(

@@ -151,12 +151,12 @@ def _set_up(point: Point) -> None:
         threads=point.threads,
         memory_limit=point.memory_limit,
     )
-    _state.call = (lambda: _written(mine(), point.threads)) if point.to_file else mine
+    _state.call = (lambda: _written(mine())) if point.to_file else mine
 
 
-def _written(result: api.Result, threads: int) -> api.Result:
+def _written(result: api.Result) -> api.Result:
     with tempfile.TemporaryFile() as stream:
-        write_itemsets(result, stream, "fimi", threads)
+        write_itemsets(result, stream, "fimi")
     return result
 
 

@@ -12,18 +12,30 @@ from minsup.model.limits import format_size, memory_limit_bytes
 from minsup.model.transactions import Transactions
 from minsup.output.text import counted
 from minsup_engines.common.hash_table import EMPTY, first_slot, next_slot, slots_for
-from minsup_engines.runtime.compiled import Array, inlined, kernel, popcount, unsigned
+from minsup_engines.runtime.compiled import (
+    BLOCK_BYTES,
+    BLOCK_CELLS,
+    Array,
+    bytes_between,
+    inlined,
+    int64,
+    kernel,
+    popcount,
+    trailing_zeros,
+    unsigned,
+)
 
 # Small enough that a chunk's text and ids stay in the processor's cache.
 CHUNK_BYTES = 1 << 18
 MAX_LINE_BYTES = LONGEST_LINE
 MAX_DIGITS = 18
 
-_TAB, _FEED, _RETURN, _SPACE, _ZERO = b"\t\n\r 0"
+_TAB, _FEED, _RETURN, _SPACE, _ZERO, _NINE = b"\t\n\r 09"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 # Of the bytes that a FIMI file may hold, only digits have this bit set.
 _DIGIT_BITS = 0x1010101010101010
-_PADDING = b" " * 8
+_N_PADDING = BLOCK_BYTES + 8
+_PADDING = b" " * _N_PADDING
 
 
 class NotFimiError(InputError):
@@ -50,16 +62,16 @@ def read_chunks(
         text = np.frombuffer(lines, np.uint8)
         words = np.ndarray(len(text) - 8, np.int64, lines, strides=(1,))
         n_ids, n_lines, n_faults = _survey(text)
-        if n_ids > len(ids):
-            ids = np.empty(n_ids + n_ids // 8, np.int64)
-        chunk = Chunk(np.empty(n_lines + 1, np.int64), ids[:n_ids])
+        if n_ids + BLOCK_CELLS > len(ids):
+            ids = np.empty(n_ids + n_ids // 8 + BLOCK_CELLS, np.int64)
+        chunk = Chunk(np.empty(n_lines + 1, np.int64), ids)
         n_rows = -1 if n_faults else _parse(text, words, chunk)
         if n_rows < 0:
             raise NotFimiError(
                 f"A FIMI file holds only whole numbers of up to {MAX_DIGITS} digits between "
                 "blanks, without signs or leading zeros."
             )
-        chunk = without_repeats(Chunk(chunk.offsets[: n_rows + 1], chunk.ids))
+        chunk = without_repeats(Chunk(chunk.offsets[: n_rows + 1], ids[:n_ids]))
         if skipped is not None:
             skipped.update(lines=n_lines - n_rows, repeats=n_ids - len(chunk.ids))
         if n_rows:
@@ -149,8 +161,8 @@ def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[memoryview]:
     buffer = bytearray(b" " + stream.read(len(_BYTE_ORDER_MARK)).removeprefix(_BYTE_ORDER_MARK))
     end = len(buffer)
     while True:
-        if len(buffer) < end + chunk_bytes + len(_PADDING):
-            buffer = buffer[:end] + bytes(end // 2 + 2 * chunk_bytes + len(_PADDING))
+        if len(buffer) < end + chunk_bytes + _N_PADDING:
+            buffer = buffer[:end] + bytes(end // 2 + 2 * chunk_bytes + _N_PADDING)
         start, room = end, memoryview(buffer)[end : end + chunk_bytes]
         end += stream.readinto(room)  # type: ignore[attr-defined]
         if end == start:
@@ -159,8 +171,8 @@ def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[memoryview]:
         cut = buffer.rfind(b"\n", start, end) + 1 or buffer.rfind(b"\r", start, end - 1) + 1
         if cut:
             rest = buffer[cut:end]
-            buffer[cut : cut + len(_PADDING)] = _PADDING
-            yield memoryview(buffer)[: cut + len(_PADDING)]
+            buffer[cut : cut + _N_PADDING] = _PADDING
+            yield memoryview(buffer)[: cut + _N_PADDING]
             end = 1 + len(rest)
             buffer[1:end] = rest
         if end > 1 + MAX_LINE_BYTES:
@@ -170,52 +182,85 @@ def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[memoryview]:
 
 
 @inlined
-def _is_digit(byte: int) -> bool:
-    return (byte >= _ZERO) & (byte <= _ZERO + 9)
+def _digits(text: Array, block: int) -> int:
+    """A bit for each byte of a block that is a digit. Text is read in such blocks, not in bytes."""
+    return bytes_between(text, block, _ZERO, _NINE)
+
+
+@inlined
+def _begins(text: Array, block: int) -> int:
+    return _digits(text, block) & ~_digits(text, block - 1)
+
+
+@inlined
+def _each(text: Array, block: int, byte: int) -> int:
+    return bytes_between(text, block, byte, byte)
 
 
 @kernel
 def _survey(text: Array) -> tuple[int, int, int]:
-    """Count ids, lines and faults. No branches and narrow sums let LLVM vectorise the loop."""
-    n_ids = n_lines = n_faults = np.int32(0)
-    for place in range(len(text) - 2):
-        before, byte, after = text[place], text[place + 1], text[place + 2]
-        begins = _is_digit(byte) & (not _is_digit(before))
-        ends_line = (byte == _FEED) | ((byte == _RETURN) & (after != _FEED))
-        is_blank = (byte == _SPACE) | (byte == _TAB) | (byte == _FEED) | (byte == _RETURN)
-        is_padded = begins & (byte == _ZERO) & _is_digit(after)
-        n_ids = np.int32(n_ids + begins)
-        n_lines = np.int32(n_lines + ends_line)
-        n_faults = np.int32(n_faults + (is_padded | (not (is_blank | _is_digit(byte)))))
-    return int(n_ids), int(n_lines), int(n_faults)
+    """Count ids, lines and faults."""
+    n_ids = n_lines = n_faults = 0
+    for block in range(1, len(text) - _N_PADDING, BLOCK_BYTES):
+        digits, begins = _digits(text, block), _begins(text, block)
+        feeds, returns = _each(text, block, _FEED), _each(text, block, _RETURN)
+        blanks = feeds | returns | _each(text, block, _SPACE) | _each(text, block, _TAB)
+        leading_zeros = begins & _each(text, block, _ZERO) & _digits(text, block + 1)
+        n_ids += popcount(begins)
+        n_lines += popcount(feeds | returns & ~_each(text, block + 1, _FEED))
+        n_faults += popcount(leading_zeros | ~(digits | blanks))
+    return n_ids, n_lines, n_faults
 
 
 @kernel
 def _parse(text: Array, words: Array, chunk: Chunk) -> int:
     """Fill the chunk from surveyed text. Returns its number of rows, or -1 for too long an id.
 
-    `words[place]` is the eight bytes from `place` on, so most ids take one step and no loop.
+    `words[place]` is the eight bytes from `place` on, which hold most ids whole. Those words are
+    gathered first, so that the processor can then turn many into numbers at once.
     """
-    n_ids = n_rows = place = 0
+    n_ids = n_rows = 0
     chunk.offsets[0] = 0
-    while place < len(words):
-        word = words[unsigned(place)].item()
+    for block in range(1, len(text) - _N_PADDING, BLOCK_BYTES):
+        begins, line_ends = _begins(text, block), bytes_between(text, block, _FEED, _RETURN)
+        while line_ends:
+            end = n_ids + popcount(begins & (line_ends ^ (line_ends - 1)))
+            if end > chunk.offsets[unsigned(n_rows)]:
+                n_rows += 1
+                chunk.offsets[unsigned(n_rows)] = end
+            line_ends &= line_ends - 1
+        first, n_ids = n_ids, n_ids + popcount(begins)
+        while begins:
+            # A fixed number of turns leaves nothing to guess. The next block overwrites the excess.
+            for turn in range(BLOCK_CELLS):
+                chunk.ids[unsigned(first + turn)] = words[unsigned(block + trailing_zeros(begins))]
+                begins &= begins - 1
+            first += BLOCK_CELLS
+    has_long = False
+    for index in range(n_ids):
+        word = chunk.ids[index].item()
         blanks = ~word & _DIGIT_BITS
+        has_long |= blanks == 0
         length = popcount((blanks - 1) & ~blanks & _DIGIT_BITS)
-        if length:
-            value = _eight_digits(word << (64 - 8 * length))
-            while length >= 8 and _is_digit(text[place + length]):
-                if length == MAX_DIGITS:
-                    return -1
-                value = 10 * value + int(text[place + length] & 15)
-                length += 1
-            chunk.ids[unsigned(n_ids)] = value
-            n_ids += 1
-        if _TAB < text[unsigned(place + length)] <= _RETURN and n_ids > chunk.offsets[n_rows]:
-            n_rows += 1
-            chunk.offsets[n_rows] = n_ids
-        place += length + 1
-    return n_rows
+        chunk.ids[index] = _eight_digits(word << ((64 - 8 * length) & 63))
+    return -1 if has_long and not _lengthen(text, chunk.ids) else n_rows
+
+
+@inlined
+def _lengthen(text: Array, ids: Array) -> bool:
+    """Add to each id its digits after the eighth. False if one has too many."""
+    index = 0
+    for block in range(1, len(text) - _N_PADDING, BLOCK_BYTES):
+        begins = _begins(text, block)
+        while begins:
+            place = block + trailing_zeros(begins)
+            length = trailing_zeros(~_digits(text, place) | 1 << (MAX_DIGITS + 1))
+            if length > MAX_DIGITS:
+                return False
+            for later in range(place + 8, place + length):
+                ids[index] = 10 * ids[index] + int64(text[unsigned(later)] & 15)
+            index, begins = index + 1, begins & (begins - 1)
+    return True
 
 
 @inlined

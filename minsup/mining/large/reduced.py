@@ -95,7 +95,8 @@ def original_of(
         plan = MemoryPlan.within(job.budget.free, 1)
         for block in read_blocks(file, ids, plan, job.budget):
             data = Transactions(block.offsets, block.items, cast(list[Any], ids))
-            yield narrowed(data, required, excluded).baskets
+            data = narrowed(data, required, excluded)
+            yield Baskets(data.offsets, data.codes, len(ids))
 
     @cache
     def n_pairs() -> int:
