@@ -20,12 +20,13 @@ from benchmarks.speed import SpeedCase
 from minsup.bench.outsiders.peers import code_lists
 
 THRESHOLDS = {
-    "chess": ["90%", "75%", "55%"],
-    "mushroom": ["45%", "25%", "7%"],
-    "connect": ["96%", "85%"],
-    "retail": ["2%", "0.3%", "0.02%"],
-    "T10I4D100K": ["2%", "0.4%", "0.02%"],
+    "chess": ["90%", "2400", "55%"],
+    "mushroom": ["45%", "2000", "7%"],
+    "connect": ["96%", "85%", "50000"],
+    "retail": ["2%", "0.3%", "20"],
+    "T10I4D100K": ["2%", "0.4%", "200", "0.02%"],
     "supermarket": ["3%", "0.3%"],
+    "households": ["45%"],
 }
 # Rows, items, density, and the minimum count.
 WIDE = [(6, 4000, 0.7, 1), (30, 5000, 0.2, 2), (36, 5000, 0.2, 5), (40, 5000, 0.3, 10)]
