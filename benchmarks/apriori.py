@@ -12,6 +12,7 @@ from typing import Any
 
 import minsup
 from benchmarks.harness import Timing, print_table, race
+from minsup.bench.measuring.engines import as_loaded
 from minsup.bench.outsiders.peers import code_lists
 from minsup.data.generators import webdocs_like
 from minsup.model.thresholds import to_count
@@ -25,7 +26,7 @@ CASES = [
 
 def ours(data: minsup.Transactions, min_count: int, engine: str) -> Timing:
     def mine(data: minsup.Transactions) -> minsup.Result:
-        return minsup.mine(data, min_count=min_count, engine=engine, threads=1)
+        return minsup.mine(as_loaded(data), min_count=min_count, engine=engine, threads=1)
 
     return race(lambda: data, mine, len, limit=120, warm=True)
 

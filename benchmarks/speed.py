@@ -23,6 +23,7 @@ from scipy.sparse import csr_matrix
 import minsup
 from benchmarks.harness import TIME_LIMIT, Timing, print_table, race
 from minsup.bench import answers
+from minsup.bench.measuring.engines import as_loaded
 from minsup.bench.outsiders.peers import PEERS, code_lists
 from minsup.data.generators import webdocs_like
 from minsup.model.engines import label_of
@@ -64,7 +65,7 @@ class SpeedCase(NamedTuple):
         return cls(f"{name} {threshold}", data, to_count(len(data), *given))
 
     def mine(self, data: Any, **options: Any) -> tuple[minsup.Result, Any]:
-        result = minsup.mine(data, min_count=self.min_count, **options)
+        result = minsup.mine(as_loaded(data), min_count=self.min_count, **options)
         return result, result.to_frame()
 
     def ours(self, setup: Callable[[], Any] | None = None, **options: Any) -> Timing:

@@ -18,6 +18,7 @@ import minsup
 from benchmarks.documents import TENTH, documents
 from benchmarks.harness import Timing, print_table, race
 from minsup.bench.answers import digest
+from minsup.bench.measuring.engines import as_loaded
 
 PAPER = "vertical:counting=scan"
 OTHERS = {"Index on 2": f"{PAPER},index=2", "Bitmaps": "vertical:counting=bitmap"}
@@ -37,7 +38,7 @@ print(timeit.timeit(lambda: mine(support), number=1))
 def here(source: str | Path, support: str, engine: str, threads: int) -> Timing:
     return race(
         lambda: source if isinstance(source, Path) else minsup.load(source),
-        lambda data: minsup.mine(data, support, engine=engine, threads=threads),
+        lambda data: minsup.mine(as_loaded(data), support, engine=engine, threads=threads),
         lambda result: (digest(result), result.details["comparisons"]),
         limit=600,
         warm=True,

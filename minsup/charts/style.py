@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
+from minsup.bench.outsiders.peers import PEERS
 from minsup.model.engines import ENGINES
 
 # Okabe and Ito's palette: distinct with any colour vision, on light and on dark backgrounds.
@@ -56,7 +57,8 @@ def engine_style(engine: str, among: Iterable[str] = ()) -> Look:
 
 
 def _family(engine: str) -> str:
-    return engine.partition(":")[0].removesuffix("-count")
+    name = engine.partition(":")[0]
+    return (PEERS[name].counts_for if name in PEERS else None) or name
 
 
 def paler(colour: str) -> str:

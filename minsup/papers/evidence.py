@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from minsup.bench.outsiders.peers import PEERS
 from minsup.bench.records import MEMORY_RESOLUTION, Measurement, Run
 from minsup.charts.quantities import COUNTING, MEMORY, SECONDS, Quantity
 
@@ -52,7 +53,7 @@ def evidence(run: Run, row: Measurement, quantity: Quantity) -> Evidence:
 
 
 def _only_counts(row: Measurement) -> bool:
-    return row.point.engine.endswith("-count")
+    return row.point.engine in PEERS and PEERS[row.point.engine].itemsets is None
 
 
 def _around(value: float, run: Run, row: Measurement, quantity: Quantity) -> Evidence:

@@ -8,6 +8,7 @@ import pytest
 
 import minsup
 from minsup import bench
+from minsup.bench.measuring.engines import as_loaded
 from minsup.bench.outsiders.peers import PEERS
 from minsup.bench.table import to_text
 from minsup.workers.worker import Limits, Worker
@@ -76,6 +77,21 @@ def test_the_items_that_pyfim_is_fed_outlive_their_lines(measure, tmp_path):
     run = measure(tmp_path / "data.dat", once(["pyfim-fpgrowth-count"], "2%"), stream=True)
     assert run.measurements[0].itemsets == len(oracle.frequent(rows, 8))
     assert run.measurements[0].label == "PyFIM's FP-growth (counting only)"
+
+
+@needs_pyfim
+def test_a_peer_with_no_candidates_or_results_is_filled_by_its_data(measure):
+    data = minsup.load("supermarket")
+    plan = once(["pyfim-fpgrowth-count", "pyfim-fpgrowth"], "0.1%", memory_limit="5MB")
+    outcomes = [(row.status, row.filled_by) for row in measure(data, plan).measurements]
+    assert outcomes == [("memory", "data"), ("memory", None)]
+
+
+def test_a_timed_run_does_not_inherit_the_counts_of_the_items():
+    data = minsup.load(BASKETS)
+    counts = data.item_counts
+    assert as_loaded(data).item_counts is not counts
+    assert as_loaded(data).item_counts.tolist() == [5, 5, 4, 3, 1]
 
 
 @needs_pyfim

@@ -51,6 +51,17 @@ def test_writing(rows):
     assert fimi.to_text(chunk).decode() == "".join(" ".join(map(str, r)) + "\n" for r in rows)
 
 
+@pytest.mark.parametrize("most_digits", [1, 7, 9, 18])
+def test_ids_and_line_ends_at_every_place_of_a_block(most_digits):
+    random = np.random.default_rng(most_digits)
+    rows = [
+        random.integers(0, 10 ** random.integers(1, most_digits + 1, size)).tolist()
+        for size in random.integers(0, 40, 3000)
+    ]
+    text = "".join(" ".join(map(str, row)) + random.choice(["\n", "\r\n"]) for row in rows)
+    assert chunked(text.encode(), 50_000) == [list(dict.fromkeys(row)) for row in rows if row]
+
+
 def test_a_long_sorted_row_beside_a_short_one_with_repeats():
     text = b"2 1 2\n" + " ".join(map(str, range(500))).encode() + b"\n1 1\n"
     assert chunked(text, 10_000) == [[2, 1], list(range(500)), [1]]

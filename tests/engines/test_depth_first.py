@@ -138,3 +138,28 @@ def test_preparation_keeps_every_count(n_frequent, threads):
     reduced[np.arange(len(reduced)).repeat(np.diff(rows.offsets)), rows.items] = 1
     assert reduced.any(axis=1).all()
     assert ((reduced.T * rows.weights) @ reduced == 1 + matrix.T.astype(float) @ matrix).all()
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(("n_items", "density"), [(70, 0.06), (400, 0.01)])
+@pytest.mark.parametrize("mine", [eclat.mine, fpgrowth.mine])
+def test_many_batches_pieces_and_heavy_rows(mine, n_items, density, threads, monkeypatch):
+    monkeypatch.setattr("minsup_engines.common.rows._ITEMS_PER_THREAD", 50)
+    monkeypatch.setattr("minsup_engines.common.depth_first._FIRST_BYTES", 2000)
+    monkeypatch.setattr("minsup_engines.common.itemset_tree._ITEMSETS_PER_TASK", 100)
+    random = np.random.default_rng(n_items)
+    distinct = random.random((2000, n_items)) < density
+    matrix = random.permutation(distinct.repeat(random.choice([1, 1, 1, 1, 2, 7], 2000), axis=0))
+    assert run(mine, matrix, 3, threads=threads) == all_frequent(matrix, 3)
+
+
+def test_sparse_rows_that_are_longer_than_a_block():
+    random = np.random.default_rng(0)
+    matrix = random.random((3000, 300)) < 0.005
+    matrix[::100] = random.random((30, 300)) < 0.15
+    together = matrix.T.astype(float) @ matrix
+    expected = {frozenset(pair): together[*pair] for pair in np.argwhere(together >= 3).tolist()}
+    found = run(eclat.mine, matrix, 3)
+    assert {itemset: n for itemset, n in found.items() if len(itemset) < 3} == expected
+    assert all(matrix[:, list(itemset)].all(axis=1).sum() == n for itemset, n in found.items())
+    assert found == run(fpgrowth.mine, matrix, 3)

@@ -6,10 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from minsup_engines.common.rows import Baskets
-from minsup_engines.rules.bitsets import block_bitsets, count_common, intersect
+from minsup_engines.rules.bitsets import block_bitsets, intersect
 from minsup_engines.rules.pool import Sides, items_of
 from minsup_engines.runtime.budget import Budget
-from minsup_engines.runtime.compiled import Array, is_raised, kernel, popcount, unsigned
+from minsup_engines.runtime.compiled import (
+    Array,
+    count_common,
+    is_raised,
+    kernel,
+    popcount,
+    unsigned,
+)
 
 _OFFERS = "the recommendations"
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from minsup_engines.common.rows import Baskets
 from minsup_engines.runtime.budget import Budget
-from minsup_engines.runtime.compiled import Array, inlined, kernel, popcount, unsigned
+from minsup_engines.runtime.compiled import Array, inlined, kernel, unsigned
 
 _PURPOSE = "the baskets of each item"
 # A block of this many words stays in the processor's cache.
@@ -57,12 +57,3 @@ def intersect(bitsets: Array, items: Array, common: Array) -> None:
         bits = bitsets[unsigned(item)]
         for word in range(len(common)):
             common[word] &= bits[word]
-
-
-@inlined
-def count_common(first: Array, second: Array) -> int:
-    """How many baskets are in both rows."""
-    count = 0
-    for word in range(len(first)):
-        count += popcount(first[word] & second[word])
-    return count

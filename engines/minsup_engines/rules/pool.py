@@ -10,9 +10,9 @@ import numpy as np
 
 from minsup_engines.common.hash_table import EMPTY, key_of_item, slot_of_list, slots_for
 from minsup_engines.common.itemsets import Itemsets
-from minsup_engines.rules.bitsets import count_common, intersect
+from minsup_engines.rules.bitsets import intersect
 from minsup_engines.runtime.budget import Budget
-from minsup_engines.runtime.compiled import Array, inlined, kernel, unsigned, view
+from minsup_engines.runtime.compiled import Array, count_common, inlined, kernel, unsigned, view
 
 FULL = -1
 _PURPOSE = "the subsets that the rules need"

@@ -112,6 +112,15 @@ def bit_of(place: int) -> np.uint64:
     return np.uint64(1) << np.uint64(place & 63)
 
 
+@inlined
+def count_common(first: Array, second: Array) -> int:
+    """How many of the second bitset's bits are set in the first too."""
+    count = 0
+    for word in range(len(second)):
+        count += popcount(first[word] & second[word])
+    return count
+
+
 def scramble(key: Any) -> int:
     """A number below 2**32 that depends on every bit of a 64-bit key."""
     word = int(key) % 2**64

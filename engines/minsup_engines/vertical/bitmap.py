@@ -11,11 +11,11 @@ import numpy as np
 from minsup_engines.common.transposition import transpose
 from minsup_engines.runtime.compiled import (
     Array,
+    count_common,
     inlined,
     int64,
     is_raised,
     kernel,
-    popcount,
     unsigned,
 )
 from minsup_engines.vertical.blocks import Block, first_packed, holders_of
@@ -150,7 +150,7 @@ def _count_tile(
             for place in range(len(counts)):
                 if counts[place] >= 0:
                     bitmap = bitmaps[unsigned(slot[unsigned(later[place])])]
-                    counts[place] += tile.unit * _count_common(with_lead, bitmap)
+                    counts[place] += tile.unit * count_common(with_lead, bitmap)
 
 
 @inlined
@@ -165,14 +165,6 @@ def _shared(one: Array, other: Array) -> int:
 def _intersect(one: Array, other: Array, result: Array) -> None:
     for word in range(len(other)):
         result[word] = one[word] & other[word]
-
-
-@inlined
-def _count_common(one: Array, other: Array) -> int:
-    total = 0
-    for word in range(len(other)):
-        total += popcount(one[word] & other[word])
-    return total
 
 
 @kernel

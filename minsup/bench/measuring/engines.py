@@ -141,7 +141,7 @@ def _set_up(point: Point) -> None:
     # The file that commands get has no empty transactions, so a share of it could be another count.
     is_share = point.min_support and not point.to_file
     mine = partial(
-        api.mine,
+        _mine_afresh,
         source,
         point.min_support if is_share else None,
         min_count=None if is_share else point.min_count or point.count_for(case.size),
@@ -152,6 +152,15 @@ def _set_up(point: Point) -> None:
         memory_limit=point.memory_limit,
     )
     _state.call = (lambda: _written(mine())) if point.to_file else mine
+
+
+def as_loaded(source: Any) -> Any:
+    """Without the items' counts that an earlier run has left: a peer has to count them too."""
+    return replace(source) if isinstance(source, Transactions) else source
+
+
+def _mine_afresh(source: Any, *threshold: Any, **options: Any) -> api.Result:
+    return api.mine(as_loaded(source), *threshold, **options)
 
 
 def _written(result: api.Result) -> api.Result:

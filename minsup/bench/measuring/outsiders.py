@@ -83,7 +83,8 @@ class OutsiderMeasurer(Measurer):
         try:
             run = self.on_the_clock(own, process.run, Limits(point.time_limit, memory, disk), watch)
         except LimitError as error:
-            if error.resource == "memory" and own.note == process.READING:
+            has_only_data = point.engine in PEERS and PEERS[point.engine].holds_only_data
+            if error.resource == "memory" and (has_only_data or own.note == process.READING):
                 self.known["filled_by"] = "data"
             raise
         watch()

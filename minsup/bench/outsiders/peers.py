@@ -31,6 +31,8 @@ class Peer(NamedTuple):
     # `mine` takes baskets one by one, and returns {(size, count): number of itemsets}.
     itemsets: Callable[..., Found] | None
     kinds: tuple[str, ...] = ("all",)
+    counts_for: str | None = None  # if it only counts: the peer that lists the same itemsets
+    holds_only_data: bool = False  # it has neither candidates nor results to fill memory with
 
     @property
     def installed(self) -> bool:
@@ -135,7 +137,8 @@ def _peers() -> Iterator[tuple[str, Peer]]:
         peer = Peer(title, "pyfim", "fim", code_lists, mine, _pyfim_itemsets, kinds)
         yield f"pyfim-{name}", peer
         count, title = partial(mine, report="#"), f"{title} (counting only)"
-        yield f"pyfim-{name}-count", peer._replace(title=title, mine=count, itemsets=None)
+        peer = peer._replace(title=title, mine=count, itemsets=None, counts_for=f"pyfim-{name}")
+        yield f"pyfim-{name}-count", peer._replace(holds_only_data=name != "apriori")
     for package, convert, call, names in (
         ("rusket", _sparse_matrix, _rusket, ("fpgrowth", "eclat")),
         ("mlxtend", _one_hot_frame, _mlxtend, ("apriori", "fpgrowth")),
