@@ -138,9 +138,9 @@ class _Speller:
 
     def _line(self, sides: Sequence[Words], figures: Sequence[Array]) -> list[Words | str]:
         syntax = self.syntax
-        lists = chain.from_iterable(zip(syntax.before_sides, sides, strict=True))
+        lists: Iterable[Words | str] = chain(*zip(syntax.before_sides, sides, strict=True))
         cells = syntax.figures(syntax.before_figures, figures)
-        return [*([cells, *lists] if syntax.figures_lead else [*lists, cells]), syntax.end]
+        return [cells, *lists, syntax.end] if syntax.figures_lead else [*lists, cells, syntax.end]
 
     def _pool(self, figures: Sequence[Array]) -> tuple[Words, list[int]]:
         """The labels, heads and tails. Batches that share their figures share this too."""
