@@ -78,11 +78,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_large_result_is_written_line_for_line(n_empty, threads):
     labels = [f"{'long ' * size}é{size}" for size in range(13)]
-    result = minsup.mine([labels, labels[:9], labels[4:], *[[]] * n_empty], min_count=1)
+    baskets = [labels, labels[:9], labels[4:], *[[]] * n_empty]
+    result = minsup.mine(baskets, min_count=1, threads=threads)
     expected = [
         [", ".join(items), str(count), f"{count / (3 + n_empty)}".removesuffix(".0")]
         for items, count, _ in result.to_frame().itertuples(index=False)
     ]
     stream = io.BytesIO()
-    write_itemsets(result, stream, "csv", threads)
+    write_itemsets(result, stream, "csv")
     assert list(csv.reader(stream.getvalue().decode().splitlines()))[1:] == expected

@@ -133,7 +133,9 @@ def reduce(
         running = np.empty(_BLOCK_ITEMS + 1, np.int64)
         return first_rows(rows, _reduce_by_masks(baskets, rank_of, running, masks, slots, rows))
     slots = budget.empty(slots_for(n_baskets), np.int32, ROWS)
-    size = max(min(max(_BATCH_ITEMS, 4 * n_ranks), n_cells), longest_of(baskets.offsets), 1)
+    # A batch takes 32 bytes an item, so it is only a part of even a small input.
+    size = min(max(_BATCH_ITEMS, 4 * n_ranks), (n_cells + n_baskets) // 4 + 1)
+    size = max(size, longest_of(baskets.offsets))
     ranks, cursors, sorted_ranks, rows_of = budget.empty((4, size + BLOCK_CELLS), np.int32, ROWS)
     starts = budget.empty(n_ranks + 1, np.int32, ROWS)
     offsets, running = budget.empty((2, size + 1), np.int64, ROWS)
