@@ -86,9 +86,7 @@ def test_bad_arguments_fail_before_any_measuring(tmp_path):
 
 def test_the_recorded_run_is_of_the_declared_experiments():
     def own_points(plan):
-        """Each chart states its run's time limit, so that alone may differ."""
-        points = (replace(point, time_limit=None) for point in plan.points)
-        return [point for point in points if point.engine not in (PEER_APRIORI, PEER_FPGROWTH)]
+        return [point for point in plan.points if point.engine not in (PEER_APRIORI, PEER_FPGROWTH)]
 
     plans = {key: own_points(s.plan) for key, s in sweeps_for(EXPERIMENTS, "full").items()}
     assert {key: own_points(run.plan) for key, run in runs.recorded().items()} == plans
