@@ -42,8 +42,13 @@ def is_refused(server, host, headers=None):
 
 
 def busiest_worker(server):
-    workers = psutil.Process(server.process.pid).children()
-    return max(workers, key=lambda worker: worker.cpu_percent(0.3))
+    def load(worker):
+        try:
+            return worker.cpu_percent(0.3)
+        except psutil.NoSuchProcess:  # one that compiled kernels can end at any moment
+            return -1
+
+    return max(psutil.Process(server.process.pid).children(), key=load)
 
 
 @pytest.mark.parametrize("command", [MINSUP, STREAMLIT], ids=["minsup", "streamlit"])
