@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.common.rows import Rows
+from minsup_engines.common.rows import Rows, longest_of
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import Array, inlined, int64, kernel, prefetch, unsigned
 
@@ -36,7 +36,7 @@ class SortedDatabase(NamedTuple):
         order[:] = np.argsort(keys)
         _count_shared(rows, order, shared)
         ranks = np.argsort(np.argsort(codes)).astype(np.int32)
-        return cls(rows, codes, ranks, order, shared, int(np.diff(rows.offsets).max(initial=0)))
+        return cls(rows, codes, ranks, order, shared, longest_of(rows.offsets))
 
     def block(self, first: int, end: int) -> "SortedDatabase":
         """The rows that a pass reads from its `first` up to its `end`."""

@@ -15,7 +15,7 @@ import numpy as np
 from minsup_engines.apriori.candidates import CANDIDATES, Candidates
 from minsup_engines.apriori.database import SortedDatabase
 from minsup_engines.apriori.original import Original
-from minsup_engines.common.rows import Baskets
+from minsup_engines.common.rows import Baskets, longest_of
 from minsup_engines.hashing.functions import TABLE, HashFunction, bucket_of
 from minsup_engines.runtime.compiled import (
     BLOCK_CELLS,
@@ -95,7 +95,7 @@ def hash_pairs(original: Original, functions: Sequence[HashFunction], job: Job) 
     job.on_progress("Hashing the pairs")
 
     def fill(parts: list[Baskets], thread: int) -> None:
-        longest = int(np.diff(parts[thread].offsets).max(initial=0))
+        longest = longest_of(parts[thread].offsets)
         scratch = np.zeros((4, 2 * longest + _BATCH + _AHEAD), np.int32)
         for function, own_keys, counts in zip(functions, keys, tables[thread], strict=True):
             _hash_pairs(parts[thread], own_keys, function.multiplies, scratch, counts, budget.stop)
