@@ -132,6 +132,19 @@ def test_keys_chapters_and_a_link_to_the_step(visit, chromium):  # noqa: F811
     other.close()
 
 
+def test_another_topic_starts_at_its_first_step_if_the_last_one_writes_its_own_late(visit):
+    visitor = visit(step=9)
+    expect(visitor.locator(".place")).to_contain_text("9 /")
+    settle(visitor)
+    visitor.evaluate("""() => {
+      const push = history.pushState.bind(history);
+      history.pushState = (state, title, url) => push(state, title, `${url}&step=9`);
+    }""")
+    choose(visitor, "engine", TOPICS["fpgrowth"].title)
+    said(visitor).to_contain_text(OPENINGS["fpgrowth"])
+    expect(visitor).not_to_have_url(re.compile("step=9"))
+
+
 def test_buckets_change_on_the_spot(visit):
     visitor = visit(example="han-hashing", engine="hash", step=25)
     said(visitor).to_contain_text("the bit vector is 0010011")

@@ -15,7 +15,7 @@ export default function play({ data, parentElement }) {
   const find = (name) => parentElement.querySelector(`.${name}`);
   const player = find("player");
   const isStill = code.length === 0;
-  const place = isStill ? { index: 0 } : resumed(data.topic, slides);
+  const place = isStill ? { index: 0 } : resumed(data, slides);
   const phone = matchMedia("(max-width: 800px)");
   let pending;
 
@@ -93,9 +93,9 @@ export default function play({ data, parentElement }) {
 }
 
 // Each topic's place outlives a change of options, so that their effect shows on the spot.
-function resumed(topic, slides) {
-  const step = parseInt(new URL(window.location).searchParams.get("step")) || 1;
-  const place = ((window.minsupLearn ??= {})[topic] ??= { index: step - 1 });
+// The app says which step a link asked for: the address may still hold that of the last topic.
+function resumed({ topic, step }, slides) {
+  const place = ((window.minsupLearn ??= {})[topic] ??= { index: (parseInt(step) || 1) - 1 });
   const isAlike = (s) => s?.chapter === place.slide.chapter && s.line === place.slide.line;
   if (place.slide && !isAlike(slides[place.index]) && slides.some(isAlike)) {
     place.index = slides.findIndex(isAlike);

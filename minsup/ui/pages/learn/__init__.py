@@ -14,7 +14,7 @@ from minsup.model.errors import LimitError
 from minsup.output import text
 from minsup.ui import dataset, shell, widgets, work
 from minsup.ui.pages.learn import controls, practice
-from minsup.ui.pages.learn.declared import VIEW
+from minsup.ui.pages.learn.declared import STEP, VIEW
 
 
 def render() -> None:
@@ -71,7 +71,7 @@ def _play(told: str, subject: str, settings: object) -> None:
     )
     # A change of any setting rewrites the address, and the player must put its step back.
     data = {"deck": told, "topic": _digest(subject), "settings": _digest(repr(settings))}
-    player(key="learn_player", data=data)
+    player(key="learn_player", data=data | {"step": "".join(STEP.get()[-1:])})
 
 
 def _digest(words: str) -> str:
