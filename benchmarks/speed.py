@@ -58,7 +58,7 @@ class SpeedCase(NamedTuple):
     min_count: int
 
     @classmethod
-    def parse(cls, text: str) -> "SpeedCase":
+    def parse(cls, text: str) -> SpeedCase:
         name, _, threshold = text.rpartition(":")
         data = dataset(name)
         given = (threshold, None) if "%" in threshold else (None, int(threshold))

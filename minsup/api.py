@@ -10,6 +10,7 @@ from minsup.mining.tracing import Trace, record_trace
 from minsup.model.declared import takes
 from minsup.model.options import CountingOptions, MiningOptions, TracingOptions, labels_in
 from minsup.result import Result
+lazy from minsup.mining.large.work_dir import clear_work_dir
 
 __all__ = ["Result", "count", "load", "mine", "trace"]
 
@@ -33,8 +34,6 @@ def mine(data: Any, options: MiningOptions) -> Result:
     request = Request.checked(**vars(options))
     found = mine_source(data, request)
     if request.work_dir is not None and not request.keep_work_dir:
-        from minsup.mining.large.work_dir import clear_work_dir
-
         clear_work_dir(request.work_dir)
     return Result.of(found)
 

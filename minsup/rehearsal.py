@@ -19,6 +19,9 @@ import minsup
 from minsup.model.engines import ENGINES
 from minsup_engines.common import itemsets
 from minsup_engines.runtime import compiler, interpreter
+from minsup_engines.runtime.compiled import Kernel
+lazy from minsup.data import generators
+lazy from minsup.rules.measures import MEASURES
 
 _STEPS = 30 * interpreter.STEPS
 _SUFFIXES = ("csv", "jsonl")
@@ -67,8 +70,6 @@ def _writing(folder: Path) -> None:
 
 
 def _rules(folder: Path) -> None:
-    from minsup.rules.measures import MEASURES
-
     for kind in ("all", "closed"):
         result = minsup.mine(_DENSE, min_count=8, kind=kind)
         result.rules(0.9, sort_by="lift", top=3, drop_redundant=True)
@@ -82,8 +83,6 @@ def _rules(folder: Path) -> None:
 
 
 def _generating(folder: Path) -> None:
-    from minsup.data import generators
-
     for generated in (generators.quest(10), generators.webdocs_like(10)):
         generated.write(folder / "generated.dat")
         generated.load()
@@ -108,7 +107,7 @@ RUNS: dict[str, Callable[[Path], None]] = {
 }
 
 
-def calls_of(part: str) -> dict[compiler.Kernel, list[tuple[Any, ...]]]:
+def calls_of(part: str) -> dict[Kernel, list[tuple[Any, ...]]]:
     """The arguments that each kernel gets in a part's run."""
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -122,7 +121,7 @@ def calls_of(part: str) -> dict[compiler.Kernel, list[tuple[Any, ...]]]:
     return by_kernel
 
 
-def _size(kernel: compiler.Kernel) -> int:
+def _size(kernel: Kernel) -> int:
     return sum(len(function.__code__.co_code) for function in compiler.parts_of(kernel))
 
 

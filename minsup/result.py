@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from functools import partial
 from operator import call
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 import numpy as np
+lazy import pandas as pd
 
 from minsup.model.declared import takes
 from minsup.model.errors import InputError
@@ -23,11 +24,8 @@ from minsup_engines.common.itemsets import Batch, Itemsets
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import Array
 from minsup_engines.runtime.job import Job
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from minsup.rules.table import Rules
+lazy from minsup.rules import find_rules
+lazy from minsup.rules.table import Rules
 
 
 class Result(FrequentItemsets):
@@ -49,15 +47,15 @@ class Result(FrequentItemsets):
     """
 
     @classmethod
-    def of(cls, found: FrequentItemsets) -> "Result":
+    def of(cls, found: FrequentItemsets) -> Result:
         """The same itemsets, with the methods of this class."""
         return cls(**{field.name: getattr(found, field.name) for field in fields(found)})
 
     @overload
     def __getitem__(self, places: int) -> Entry: ...
     @overload
-    def __getitem__(self, places: slice) -> "Result": ...
-    def __getitem__(self, places: int | slice) -> "Entry | Result":
+    def __getitem__(self, places: slice) -> Result: ...
+    def __getitem__(self, places: int | slice) -> Entry | Result:
         chosen = range(len(self))[places]
         if isinstance(chosen, int):
             return next(iter(self[chosen : chosen + 1]))
@@ -93,7 +91,7 @@ class Result(FrequentItemsets):
         head = self[: frames.PREVIEW_ROWS].to_frame(items="text")
         return frames.preview_html(head, len(self), self._summary, self.notes)
 
-    def to_frame(self, items: frames.ItemForm = "lists") -> "pd.DataFrame":
+    def to_frame(self, items: frames.ItemForm = "lists") -> pd.DataFrame:
         """A frame with the columns itemset, count and support.
 
         >>> import minsup
@@ -149,7 +147,7 @@ class Result(FrequentItemsets):
             write_itemsets(self, stream, format or format_for(path))
 
     @takes(RuleOptions)
-    def rules(self, options: RuleOptions) -> "Rules":
+    def rules(self, options: RuleOptions) -> Rules:
         """The association rules A → C whose two sides together form one of these itemsets.
 
         >>> import minsup
@@ -164,8 +162,6 @@ class Result(FrequentItemsets):
             InputError: An option cannot be used.
             LimitError: The rules would pass a limit.
         """
-        from minsup.rules import find_rules
-
         return find_rules(self, **vars(options))
 
 

@@ -144,7 +144,7 @@ class Plan:
         if (name := _AXIS_FIELDS.get(self.axis)) and not all(getattr(p, name) for p in self.points):
             raise InputError(f"Every point of a sweep over {self.axis} needs {name}.")
 
-    def over(self, option: str) -> "Plan":
+    def over(self, option: str) -> Plan:
         """The same points, along the axis of an engine's option."""
         if option == "buckets":
             return replace(self, axis="buckets")

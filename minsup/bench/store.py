@@ -33,7 +33,7 @@ def loads(content: bytes) -> Run:
         raise InputError(f"A saved run may take at most {format_size(MOST_BYTES)}.")
     try:
         document = json.loads(content)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("This is not a saved run: it is not JSON, or it is cut short.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("This JSON file is not a run saved by minsup.")

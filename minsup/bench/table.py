@@ -1,16 +1,17 @@
 """A run as a table, with one row for each point."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
 
 from minsup.bench.plan import Plan
 from minsup.bench.records import STATUS_WORDS, Measurement, Run
 from minsup.model.limits import format_size
 from minsup.output import text
 from minsup.output.frames import csv_bytes
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _WHOLE_NUMBERS = (
     "min_count",
@@ -24,7 +25,7 @@ _WHOLE_NUMBERS = (
 )
 
 
-def to_frame(run: Run) -> "pd.DataFrame":
+def to_frame(run: Run) -> pd.DataFrame:
     """One row for each measured point of `run`.
 
     >>> from minsup import bench
@@ -32,8 +33,6 @@ def to_frame(run: Run) -> "pd.DataFrame":
     >>> bench.to_frame(run).loc[0, ["label", "status"]].tolist()
     ['Eclat', 'ok']
     """
-    import pandas as pd
-
     columns = list(row_of(Measurement(run.plan.points[0], "skipped")))
     frame = pd.DataFrame([row_of(measurement) for measurement in run.measurements], columns=columns)
     seconds = dict.fromkeys(("seconds", "fastest", "slowest", "reached_seconds"), "float64")
@@ -46,9 +45,6 @@ def to_csv(run: Run) -> bytes:
 
 def to_text(run: Run) -> str:
     """Aligned columns for a terminal."""
-    from rich.console import Console
-    from rich.table import Column, Table
-
     figures = ["threshold", "median", "range", "memory", "C2", "itemsets"]
     columns = (Column(name, justify="right") for name in figures)
     table = Table("engine", *columns, "notes", box=None, pad_edge=False)

@@ -106,7 +106,7 @@ class Plot(NamedTuple):
     def y_caption(self) -> str:
         return f"{self.y_title}, log scale" if self.is_log else self.y_title
 
-    def recoloured(self) -> "Plot":
+    def recoloured(self) -> Plot:
         """For many variants of one engine, which dashes alone do not tell apart."""
         first, *others = self.lines
         taken = {first.look.colour, *(line.look.colour for line in others[:1])}

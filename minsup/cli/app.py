@@ -8,6 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from minsup.cli.options import given, tell
+lazy from minsup.model.limits import parse_size, time_limit_seconds
+lazy from minsup.ui import launch
 
 
 def app(
@@ -34,9 +36,6 @@ def app(
     browser: Annotated[bool, Option(help="Open the app in a browser, if there is one.")] = True,
 ) -> None:
     """Open the app: compare engines, explore thresholds and step through the algorithms."""
-    from minsup.model.limits import parse_size, time_limit_seconds
-    from minsup.ui import launch
-
     shared = shared or bool(allowed_host) or not launch.is_loopback(host)
     settings = given(
         MINSUP_SHARED=1 if shared else None,

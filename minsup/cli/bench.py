@@ -2,9 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Exit, Option
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from minsup.cli import options
 from minsup.cli.guard import guard_output
@@ -13,9 +15,10 @@ from minsup.model.engines import COMPARED
 from minsup.model.errors import InputError
 from minsup.model.options import Kind
 from minsup.model.reading import ReadingOptions
-
-if TYPE_CHECKING:
-    from minsup.bench import Plan, Run
+lazy from minsup import bench as benchmarks
+lazy from minsup.bench import Plan, Run
+lazy from minsup.bench.table import to_text
+lazy from minsup.data.loading import load
 
 WRONG_ANSWER = 1
 
@@ -62,16 +65,13 @@ def bench(
     ] = False,
 ) -> None:
     """Measure engines side by side. Exits with 1 if one of them fails or their answers differ."""
-    from minsup import bench
-    from minsup.data.loading import load
-
     option, _, values = (sweep or "").partition("=")
     if sweep is not None and not values.strip():
         raise InputError("Write --sweep as an option with its values, such as parts=2,4,8.")
     if resume and output is None:
         raise InputError("--resume needs -o, the file to resume from.")
     guard_output(output, data, *_code_files(engine or []))
-    plan = bench.sweep(
+    plan = benchmarks.sweep(
         engine or COMPARED,
         min_support or (),
         min_counts=min_count or (),
@@ -100,37 +100,30 @@ def _code_files(engines: list[str]) -> list[str]:
     return sources + [source.replace(".", "/") + ".py" for source in sources]
 
 
-def _measure(source: Any, plan: "Plan", stream: bool, output: Path | None, resume: bool) -> "Run":
+def _measure(source: Any, plan: Plan, stream: bool, output: Path | None, resume: bool) -> Run:
     """The file is saved after each point, so that Ctrl-C loses only the point in hand."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from minsup import bench
-
     runs: list[Run] = []
     progress = Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     )
     task = progress.add_task("Measuring (the first run compiles)", total=len(plan.points))
 
-    def on_point(run: "Run") -> None:
+    def on_point(run: Run) -> None:
         runs[:] = [run]
         progress.update(task, advance=1, description="Measuring")
         if output and not resume:
-            bench.save(run, output)
+            benchmarks.save(run, output)
 
     try:
         with progress:
             saved = output if resume else None
-            return bench.run(source, plan, stream=stream, resume=saved, on_point=on_point)
+            return benchmarks.run(source, plan, stream=stream, resume=saved, on_point=on_point)
     finally:
         for run in runs:
             _report(run)
 
 
-def _report(run: "Run") -> None:
-    from minsup.bench.table import to_text
-
+def _report(run: Run) -> None:
     print(to_text(run), flush=True)
     problems = [row for row in run.measurements if row.message and row.status != "skipped"]
     tell(*(f"{row.title}: {row.message}" for row in problems))

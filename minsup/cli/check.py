@@ -9,6 +9,10 @@ from minsup.model.errors import InputError
 from minsup.model.options import Kind, ThresholdOptions
 from minsup.model.reading import ReadingOptions
 from minsup.output import text
+lazy from minsup import api
+lazy from minsup.bench.answers import Answer, find_faults
+lazy from minsup.bench.answers.files import read_answer_file
+lazy from minsup.bench.study.feedback import fault_lines
 
 WRONG_ANSWER = 1
 _EXAMPLES = 20
@@ -30,11 +34,6 @@ def check(
     max_len: Annotated[int | None, Option(help="The most items that an itemset may have.")] = None,
 ) -> None:
     """Mark a file of itemsets. Exits with 0 if it is right, and with 1 if it is wrong."""
-    from minsup import api
-    from minsup.bench.answers import Answer, find_faults
-    from minsup.bench.answers.files import read_answer_file
-    from minsup.bench.study.feedback import fault_lines
-
     if data == answer == "-":
         raise InputError("Only one of the data and the answer can come from standard input.")
     transactions = api.load(data, **reading.reading)

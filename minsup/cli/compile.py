@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager
 from minsup.cli import options
 from minsup.model.engines import EngineSpec
 from minsup.model.options import MiningOptions
+lazy from minsup.mining.compiling import compile_all, with_help
+lazy from minsup_engines.runtime import compile_clock
 
 _STAGES = {"data": "reading", "common": "preparing", "output": "writing"}
 
 
 def compile() -> None:
     """Compile every kernel now, so that no later run waits for that. For images and servers."""
-    from minsup.mining.compiling import compile_all
-
     options.tell("Compiling. The first time, this takes a few minutes.")
     compile_all(on_progress=lambda part, done, total: options.tell(f"{done}/{total} {part}"))
     options.tell("All kernels are compiled.")
@@ -25,9 +25,6 @@ def compiling_in_view(mining: MiningOptions, *afterwards: str) -> Iterator[None]
 
     `afterwards` are the parts that the command needs besides mining, such as "rules".
     """
-    from minsup.mining.compiling import with_help
-    from minsup_engines.runtime import compile_clock
-
     told: set[str] = set()
 
     def tell(module: str) -> None:

@@ -1,14 +1,12 @@
 """`minsup datasets`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
 from minsup.cli.options import tell
 from minsup.model.errors import InputError
-
-if TYPE_CHECKING:
-    from minsup.data.catalog import Entry
+lazy from minsup.data.catalog import CATALOG, Entry, data_folder
 
 
 def datasets(
@@ -17,8 +15,6 @@ def datasets(
     ] = None,
 ) -> None:
     """List the datasets that can be used by name."""
-    from minsup.data.catalog import CATALOG, data_folder
-
     if name is None:
         print(f"{'name':<19}{'transactions':>12}{'items':>11}  {'status':<12}title")
         for entry in CATALOG.values():
@@ -42,9 +38,9 @@ def datasets(
     print(entry.path())
 
 
-def _status(entry: "Entry") -> str:
+def _status(entry: Entry) -> str:
     return "bundled" if entry.bundled else "downloaded" if entry.available else "on request"
 
 
-def _title(entry: "Entry") -> str:
+def _title(entry: Entry) -> str:
     return f"{entry.title} (synthetic)" if entry.synthetic else entry.title

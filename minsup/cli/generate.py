@@ -9,6 +9,7 @@ from minsup.cli.guard import guard_output
 from minsup.cli.options import Output, given, tell
 from minsup.model.errors import InputError
 from minsup.output.text import counted
+lazy from minsup.data.generators import quest, webdocs_like
 
 
 def generate(
@@ -31,8 +32,6 @@ def generate(
     ] = None,
 ) -> None:
     """Write synthetic data as a FIMI file, gzipped if its name ends in .gz."""
-    from minsup.data.generators import quest, webdocs_like
-
     guard_output(output)
     shape = given(items=items, length=length, patterns=patterns, pattern_length=pattern_length)
     if shape and model != "quest":

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from minsup.model.errors import InputError
+lazy from minsup.data.catalog import BUNDLED, CATALOG, data_folder
 
 _STDIN, _STDOUT = 0, 1
 
@@ -31,8 +32,6 @@ def _same_file(target: int | Path, source: int | str | Path) -> bool:
 
 def _dataset_at(output: Path) -> str | None:
     """A file that is not there yet counts too, as it would be read as the dataset from then on."""
-    from minsup.data.catalog import BUNDLED, CATALOG, data_folder
-
     resolved = os.path.realpath(output)
     for entry in CATALOG.values():
         folder = BUNDLED if entry.bundled else data_folder()

@@ -7,6 +7,9 @@ from typer import Option
 from minsup.cli import options
 from minsup.cli.guard import guard_output
 from minsup.model.options import TracingOptions
+lazy from minsup import api
+lazy from minsup.charts.learn import lesson_page
+lazy from minsup.learn.limits import require_drawable
 
 
 def lesson(
@@ -20,10 +23,6 @@ def lesson(
     output: options.Output = None,
 ) -> None:
     """Save a step-by-step lesson as one HTML file that works offline."""
-    from minsup import api
-    from minsup.charts.learn import lesson_page
-    from minsup.learn.limits import require_drawable
-
     guard_output(output, data)
     with options.opened_output(output) as stream:
         baskets = api.load(data, **tracing.reading)

@@ -12,6 +12,10 @@ from minsup.cli.guard import guard_output
 from minsup.model.options import MiningOptions
 from minsup.output.files import Format, format_for
 from minsup.output.text import counted
+lazy from minsup import api
+lazy from minsup.mining.large.cluster import connected
+lazy from minsup.mining.large.work_dir import clear_work_dir
+lazy from minsup.output.itemsets import write_itemsets
 
 
 def mine(
@@ -27,16 +31,11 @@ def mine(
     ] = None,
 ) -> None:
     """Find frequent itemsets."""
-    from minsup import api
-    from minsup.output.itemsets import write_itemsets
-
     guard_output(output, data)
     with compiling_in_view(mining), options.opened_output(output) as stream:
         with ExitStack() as stack:
             client = None
             if scheduler is not None:
-                from minsup.mining.large.cluster import connected
-
                 client = stack.enter_context(connected(scheduler))
             on_progress = stack.enter_context(options.status_line())
             own = replace(mining, keep_work_dir=True, client=client, on_progress=on_progress)
@@ -44,8 +43,6 @@ def mine(
         write_itemsets(result, stream, format or format_for(output))
     if mining.work_dir is not None:
         # Only now, so that a run killed while it writes can resume too.
-        from minsup.mining.large.work_dir import clear_work_dir
-
         clear_work_dir(mining.work_dir)
     source = result.source
     assert source is not None

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 from typer import Argument, Option
+lazy from rich.console import Console
+lazy from rich.text import Text
 
 from minsup.output import text
 from minsup.output.files import opened_file, write_failure
@@ -52,8 +54,5 @@ def status_line() -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty():
         yield lambda message: None
         return
-    from rich.console import Console
-    from rich.text import Text
-
     with Console(stderr=True).status("Working") as status:
         yield lambda message: status.update(Text(message))

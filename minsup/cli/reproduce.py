@@ -3,16 +3,20 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from minsup.cli.bench import WRONG_ANSWER
 from minsup.cli.options import tell
-
-if TYPE_CHECKING:
-    from minsup.bench import Run
-    from minsup.papers.sweeps import Sweep
+lazy from minsup import bench
+lazy from minsup.bench import Run
+lazy from minsup.papers import article, runs
+lazy from minsup.papers.experiments import EXPERIMENTS, PAPERS, sweeps_for
+lazy from minsup.papers.sweeps import Sweep
+lazy from minsup.report import files
 
 
 def reproduce(
@@ -33,10 +37,6 @@ def reproduce(
     ] = False,
 ) -> None:
     """Measure the tables and figures of the two papers, and judge their claims."""
-    from minsup.papers import article, runs
-    from minsup.papers.experiments import EXPERIMENTS, PAPERS, sweeps_for
-    from minsup.report import files
-
     sweeps = sweeps_for(experiments or EXPERIMENTS, "full" if recorded else scale)
     files.make_folder(output / "runs")  # fails now, and not after the measuring
     if recorded:
@@ -55,22 +55,16 @@ def reproduce(
         raise Exit(WRONG_ANSWER)
 
 
-def _measure(sweeps: "dict[str, Sweep]", folder: Path, resume: bool) -> "dict[str, Run]":
+def _measure(sweeps: dict[str, Sweep], folder: Path, resume: bool) -> dict[str, Run]:
     """Each run is saved as it grows, so that Ctrl-C loses only the point in hand."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from minsup import bench
-    from minsup.papers import runs
-
     bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
     total = sum(len(sweep.plan.points) for sweep in sweeps.values())
     task = bar.add_task("Measuring (the first run compiles)", total=total)
 
-    def measure(key: str) -> "Run":
+    def measure(key: str) -> Run:
         path = folder / f"{key}.json"
 
-        def on_point(run: "Run") -> None:
+        def on_point(run: Run) -> None:
             bar.update(task, advance=1, description=f"Measuring {key}")
             bench.save(run, path)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -16,9 +16,15 @@ from minsup.model.reading import ReadingOptions
 from minsup.model.rule_options import RuleOptions
 from minsup.output.files import format_for
 from minsup.output.text import counted
-
-if TYPE_CHECKING:
-    from minsup.rules.table import Rules
+lazy import minsup
+lazy from minsup import api
+lazy from minsup.data.loading import load
+lazy from minsup.output.frames import write_frame
+lazy from minsup.rules.conditions import Conditions
+lazy from minsup.rules.export import write_rules
+lazy from minsup.rules.finding import find_rules
+lazy from minsup.rules.measures import measure_names
+lazy from minsup.rules.table import Rules
 
 _Measure = Annotated[list[str] | None, Option(help="A measure to write. Repeatable.")]
 _Format = Annotated[
@@ -38,9 +44,6 @@ class RuleFlags(RuleOptions):
 
     def checked(self, measures: list[str] | None = None) -> RuleOptions:
         """Call it first, so that a mistyped option fails before the mining and not after it."""
-        from minsup.rules.conditions import Conditions
-        from minsup.rules.measures import measure_names
-
         given = dict(vars(self))
         bounds = _bounds("min", given.pop("minimum")) | _bounds("max", given.pop("maximum"))
         choice = RuleOptions(**given | bounds)
@@ -58,8 +61,6 @@ def rules(
     output: options.Output = None,
 ) -> None:
     """Find association rules. --sort-by lift_over_chance ranks them against shuffled baskets."""
-    from minsup.rules.export import write_rules
-
     choice = flags.checked(measure)
     guard_output(output, data)
     with options.opened_output(output) as stream, compiling_in_view(mining, "rules"):
@@ -78,9 +79,6 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Find the rules of DATA, and count them in OTHER. Both are read with the same options."""
-    from minsup.data.loading import load
-    from minsup.rules.export import write_rules
-
     choice = flags.checked(measure)
     guard_output(output, data, other)
     with options.opened_output(output) as stream, compiling_in_view(mining, "rules"):
@@ -105,9 +103,6 @@ def recommend(
     output: options.Output = None,
 ) -> None:
     """Find the rules of DATA, and with them the items to offer a basket."""
-    from minsup.data.loading import load
-    from minsup.output.frames import write_frame
-
     if (basket is None) == (baskets is None):
         raise InputError("Give either --basket, once for each item, or a file as --baskets.")
     choice = replace(flags.checked(), top=None)
@@ -135,9 +130,6 @@ def compare(
     output: options.Output = None,
 ) -> None:
     """Set the rules of groups or periods side by side, and test their differences."""
-    import minsup
-    from minsup.output.frames import write_frame
-
     choice = flags.checked()
     if (len(data) == 1) != (by is not None):
         raise InputError("Give two or more datasets, or one table and a column as --by.")
@@ -167,9 +159,6 @@ def landscape(
     output: options.Output = None,
 ) -> None:
     """Count what each threshold gives, beside what shuffled baskets would."""
-    import minsup
-    from minsup.output.frames import write_frame
-
     guard_output(output, data)
     with options.opened_output(output) as stream:
         with options.status_line():
@@ -183,18 +172,13 @@ def landscape(
 
 def _named(paths: list[str], reading: ReadingOptions) -> dict[Any, Any]:
     """Groups are named after their files, with the folder only where that is needed."""
-    from minsup.data.loading import load
-
     stems = [Path(path).name.partition(".")[0] for path in paths]
     names = stems if len(set(stems)) == len(stems) else paths
     return {name: load(path, **reading.reading) for name, path in zip(names, paths, strict=True)}
 
 
-def _find(data: str, mining: MiningOptions, choice: RuleOptions) -> tuple["Rules", list[str]]:
+def _find(data: str, mining: MiningOptions, choice: RuleOptions) -> tuple[Rules, list[str]]:
     """The rules, and what to tell of them."""
-    from minsup import api
-    from minsup.rules.finding import find_rules
-
     with options.status_line() as on_progress:
         result = api.mine(data, **vars(replace(mining, on_progress=on_progress)))
         on_progress("Finding rules")

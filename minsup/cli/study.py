@@ -2,19 +2,23 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from minsup.cli.guard import guard_output
 from minsup.cli.options import tell
 from minsup.model.errors import InputError
 from minsup.output import text
-
-if TYPE_CHECKING:
-    from minsup.bench.records import Measurement
-    from minsup.bench.study.declaration import Part
-    from minsup.bench.study.running import StudyRunner
+lazy from minsup.bench.records import Measurement
+lazy from minsup.bench.study.declaration import Part, read_study
+lazy from minsup.bench.study.feedback import outcome
+lazy from minsup.bench.study.running import StudyRunner
+lazy from minsup.bench.study.sheets import is_right
+lazy from minsup.report import files
+lazy from minsup.report import study as report
 
 
 def study(
@@ -30,12 +34,6 @@ def study(
     A second call measures only what is missing or has changed. Functions and commands run with
     your own rights: use a container for code that you do not trust.
     """
-    from minsup.bench.study.declaration import read_study
-    from minsup.bench.study.running import StudyRunner
-    from minsup.bench.study.sheets import is_right
-    from minsup.report import files
-    from minsup.report import study as report
-
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. A study writes to a folder.")
     runner = StudyRunner(read_study(file, output), output)
@@ -52,12 +50,7 @@ def study(
     )
 
 
-def _measure(runner: "StudyRunner") -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from minsup.bench.study.feedback import outcome
-
+def _measure(runner: StudyRunner) -> None:
     total = runner.study.points
     tell(
         f"{text.counted(len(runner.study.miners), 'miner')} on "
@@ -67,7 +60,7 @@ def _measure(runner: "StudyRunner") -> None:
     bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
     task = bar.add_task("Measuring", total=total, completed=runner.done)
 
-    def on_point(part: "Part", row: "Measurement") -> None:
+    def on_point(part: Part, row: Measurement) -> None:
         bar.update(task, completed=runner.done)
         case = f"{part.data.name} at {row.point.setting}"
         tell(f"[{runner.done}/{total}] {row.label} on {case}: {outcome(row)}")

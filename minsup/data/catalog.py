@@ -8,15 +8,18 @@ import tomllib
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import platformdirs
+lazy import pooch
+lazy import requests
+lazy from rich import progress
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from minsup.model.errors import InputError
 from minsup.output.files import write_failure
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+lazy from minsup.data.read.sources import opened
 
 # A folder without code is a namespace package, which has a real path only for its entries.
 BUNDLED = Path(str(files("minsup_datasets") / "catalog.toml")).parent
@@ -98,8 +101,6 @@ def checksums(path: Path) -> set[str]:
 
     Some copies add the carriage return, and some put it in place of a line's last space.
     """
-    from minsup.data.read.sources import opened
-
     digests = {b"": hashlib.sha256(), b" ": hashlib.sha256()}
     with opened(path) as stream:
         while block := stream.read(_BLOCK_BYTES):
@@ -109,11 +110,6 @@ def checksums(path: Path) -> set[str]:
 
 
 def _fetch(url: str, target: Path) -> None:
-    import pooch
-    import requests
-    from rich import progress
-    from rich.console import Console
-
     columns = (progress.TextColumn("{task.description}"), progress.BarColumn())
     print(f"Downloading {url}", file=sys.stderr)
     with progress.Progress(
@@ -134,7 +130,7 @@ def _fetch(url: str, target: Path) -> None:
 class _Bar:
     """A Rich progress bar with the methods that pooch calls."""
 
-    def __init__(self, display: "Progress", name: str) -> None:
+    def __init__(self, display: Progress, name: str) -> None:
         self.total = 0
         self._display = display
         self._task = display.add_task(name, total=None)
@@ -157,3 +153,8 @@ def _read_catalog() -> dict[str, Entry]:
 
 
 CATALOG = _read_catalog()
+
+
+def entry_named(name: str) -> Entry | None:
+    """In any letter case."""
+    return next((entry for key, entry in CATALOG.items() if key.lower() == name.lower()), None)

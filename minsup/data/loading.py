@@ -14,6 +14,7 @@ from minsup.model.declared import takes
 from minsup.model.errors import InputError, LimitError
 from minsup.model.reading import ReadingOptions
 from minsup.model.transactions import Transactions
+lazy from minsup.data.catalog import CATALOG, entry_named
 
 
 @takes(ReadingOptions)
@@ -75,10 +76,7 @@ def _read(source: Any, given: dict[str, Any]) -> Transactions:
 
 
 def _from_catalog(name: str, given: dict[str, Any]) -> Transactions | None:
-    from minsup.data.catalog import CATALOG
-
-    entries = {key.lower(): entry for key, entry in CATALOG.items()}
-    if entry := entries.get(name.lower()):
+    if entry := entry_named(name):
         data = _read(entry.path(), {"encoding": "utf-8", **entry.options, **given})
         return replace(data, name=entry.name, synthetic=entry.synthetic)
     if not os.path.exists(name) and name.replace("-", "").isalnum():

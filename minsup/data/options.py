@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from minsup.model.errors import InputError, LimitError
 from minsup.model.reading import Layout, ReadingOptions
@@ -16,7 +16,6 @@ from minsup.output.text import itemset
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 Readings = dict[str, dict[str, Any]]  # the options for each way to read something, likeliest first
-Read = TypeVar("Read")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +29,7 @@ class Options(ReadingOptions):
     on_columns: Callable[[list[Any]], None] = lambda names: None  # told even if reading then fails
 
     @classmethod
-    def checked(cls, **given: Any) -> "Options":
+    def checked(cls, **given: Any) -> Options:
         given = {name: value for name, value in given.items() if value is not None}
         for name, check in _CHECKS.items():
             if name in given:
@@ -78,7 +77,7 @@ def ambiguity(question: str, readings: Readings) -> AmbiguityError:
     return error
 
 
-def settled(read: Callable[[Options], Read], options: Options) -> Read:
+def settled[Read](read: Callable[[Options], Read], options: Options) -> Read:
     """`read(options)`. If that asks, each offer is tried, so that all that remain work.
 
     An offer that leads to another question is replaced by the answers to that.

@@ -14,6 +14,7 @@ from minsup.data.read.text import as_utf8
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
 from minsup.output.text import itemset
+lazy from minsup.data.catalog import CATALOG
 
 SHOWN_ROWS = 50
 _SHOWN_LETTERS = 300
@@ -53,8 +54,6 @@ def preview(upload: Upload, options: dict[str, Any]) -> Preview:
 
 
 def catalog_lines(name: str) -> list[str]:
-    from minsup.data.catalog import CATALOG
-
     with opened(CATALOG[name].path(download=False)) as stream:
         return _first_lines(stream.read(_TOP_BYTES))
 

@@ -4,6 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import starmap
+
+lazy import pandas as pd
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from minsup.data.assembly import relabelled
 from minsup.data.options import Options
@@ -12,6 +17,7 @@ from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
 from minsup.output import text
 from minsup.output.files import format_for, opened_file
+lazy from minsup.output.frames import PREVIEW_ROWS, preview_html
 
 _BATCH_ROWS = 10_000
 _SHOWN_ITEMS = 20
@@ -69,13 +75,10 @@ def _lines(
     spelled = replace(data, items=labels)
     for start in range(0, len(data), _BATCH_ROWS):
         baskets = map(mark.join, spelled[start : start + _BATCH_ROWS])
-        yield "".join(map(line.format, range(start + 1, len(data) + 1), baskets)).encode()
+        yield "".join(starmap(line.format, enumerate(baskets, start + 1))).encode()
 
 
 def _parquet(data: Transactions, labels: list[str]) -> bytes:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     items = pa.array(labels, pa.large_string()).take(data.codes)
     stream = pa.BufferOutputStream()
     pq.write_table(pa.table({"items": pa.LargeListArray.from_arrays(data.offsets, items)}), stream)
@@ -83,10 +86,6 @@ def _parquet(data: Transactions, labels: list[str]) -> bytes:
 
 
 def as_html(data: Transactions) -> str:
-    import pandas as pd
-
-    from minsup.output.frames import PREVIEW_ROWS, preview_html
-
     baskets = list(data[:PREVIEW_ROWS])
     shown = [
         text.itemset(basket[:_SHOWN_ITEMS]) + ", …" * (len(basket) > _SHOWN_ITEMS)

@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from minsup.data.writing import spelled_as
 from minsup.explore.live import Inquiry, ItemsetView, RuleView
@@ -10,9 +12,6 @@ from minsup.model.transactions import Transactions
 from minsup.output.frames import write_frame
 from minsup.output.itemsets import write_itemsets
 from minsup.rules.export import write_rules
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _LINE_WIDTH = 70
 
@@ -29,7 +28,7 @@ def rule_file(view: RuleView, form: Any) -> bytes:
     return stream.getvalue()
 
 
-def frame_file(frame: Callable[[], "pd.DataFrame"], form: str) -> bytes:
+def frame_file(frame: Callable[[], pd.DataFrame], form: str) -> bytes:
     stream = io.BytesIO()
     write_frame(frame(), stream, form)
     return stream.getvalue()

@@ -4,16 +4,16 @@ import json
 from dataclasses import dataclass, field, replace
 from math import log
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import pandas as pd
 
 from minsup.data.loading import load
 from minsup.model.limits import memory_limit_bytes, time_limit_seconds
 from minsup.model.options import Kind
 from minsup.model.thresholds import to_count
 from minsup.model.transactions import Transactions
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from minsup.explore.survey import survey
 
 RECORDED = Path(__file__).with_name("landscapes.json")
 MOST_ITEMSETS, MOST_RULES = 2_000_000, 1_000_000
@@ -34,7 +34,7 @@ class Capacity(NamedTuple):
     memory: int
 
     @classmethod
-    def within(cls, kept_bytes: int, memory: int) -> "Capacity":
+    def within(cls, kept_bytes: int, memory: int) -> Capacity:
         return cls(
             min(kept_bytes // 125, MOST_ITEMSETS), min(kept_bytes // 500, MOST_RULES), memory
         )
@@ -56,13 +56,11 @@ class Landscape:
     shuffled: list[int] = field(default_factory=list)  # frequent itemsets, after one shuffle
     title: str = ""
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each support: its count, the itemsets of each kind, and rules by confidence.
 
         A number that was not counted, or was too large to count, is missing.
         """
-        import pandas as pd
-
         series: dict[str, Any] = {"frequent": self.itemsets["all"], "shuffled": self.shuffled}
         series |= {kind: self.itemsets[kind] for kind in ("closed", "maximal")}
         for column, percent in enumerate(CONFIDENCES):
@@ -100,7 +98,7 @@ class Landscape:
         )
         return all(ended) and has_rules and len(self.shuffled) == len(self.itemsets["all"])
 
-    def within(self, capacity: Capacity) -> "Landscape":
+    def within(self, capacity: Capacity) -> Landscape:
         """What a survey with a smaller capacity would have found."""
         itemsets = {
             kind: totals[
@@ -140,7 +138,7 @@ class Landscape:
         return any(OVER_LIMIT in row for row in self.rules)
 
     @classmethod
-    def uncounted(cls, data: Transactions, capacity: Capacity) -> "Landscape":
+    def uncounted(cls, data: Transactions, capacity: Capacity) -> Landscape:
         nothing: dict[Kind, list[int]] = {"all": [], "closed": [], "maximal": []}
         return cls(support_steps(data), nothing, [], capacity, title=data.title)
 
@@ -184,7 +182,5 @@ def landscape(data: Any, time_limit: float | None = 10) -> Landscape:
         data: Anything that `load` takes.
         time_limit: About how many seconds to count for. The lowest supports are left out.
     """
-    from minsup.explore.survey import survey
-
     data, capacity = load(data), Capacity(MOST_ITEMSETS, MOST_RULES, memory_limit_bytes(None))
     return recorded(data, capacity) or survey(data, capacity, time_limit_seconds(time_limit))

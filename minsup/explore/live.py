@@ -128,7 +128,7 @@ class RuleView:
             places = places[held == len(names)]
         return int(places[0]) if len(places) else None
 
-    def matching(self, search: str) -> "RuleView":
+    def matching(self, search: str) -> RuleView:
         rows, rules = self.rows, self.mined
         for marked in _search_terms(search, rules.labels):
             held = rules.sides.count_marked(rules.antecedents[rows], marked)

@@ -40,13 +40,13 @@ class Lesson:
     confidence: int = 70  # in percent
 
     @classmethod
-    def of(cls, example: str = "", topic: str = "apriori") -> "Lesson":
+    def of(cls, example: str = "", topic: str = "apriori") -> Lesson:
         """A book's example with the book's settings; by default the topic's own example."""
         preset = PRESETS[example or topic_named(topic).example]
         return cls(preset.baskets, topic, **preset.settings)
 
     @classmethod
-    def for_exercises(cls, topic: str, n_items: int) -> "Lesson":
+    def for_exercises(cls, topic: str, n_items: int) -> Lesson:
         """The options that suit made-up baskets, which are yet to come."""
         buckets, buckets2 = _EXERCISE_BUCKETS[n_items]
         return cls([], topic, buckets=buckets, buckets2=buckets2)

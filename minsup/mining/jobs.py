@@ -1,7 +1,6 @@
 """Running an engine within its limits, and explaining what came of it."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from minsup.mining.request import Request
 from minsup.model.errors import LimitError
@@ -9,8 +8,6 @@ from minsup.model.limits import format_size, memory_limit_bytes, thread_count, t
 from minsup.model.thresholds import format_support
 from minsup_engines.runtime.budget import Budget, OverBudgetError
 from minsup_engines.runtime.job import Job
-
-Value = TypeVar("Value")
 
 
 def new_budget(request: Request) -> Budget:
@@ -24,7 +21,7 @@ def new_job(request: Request, min_count: int, budget: Budget) -> Job:
     )
 
 
-def within_limits(
+def within_limits[Value](
     work: Callable[[], Value], budget: Budget, advice: str, *, is_brief: bool = False
 ) -> Value:
     """Run `work` so that Ctrl-C stops it, and passing a limit raises `LimitError` with `advice`.

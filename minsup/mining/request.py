@@ -26,7 +26,7 @@ class Request(MiningOptions):
     work_dir: Path | None
 
     @classmethod
-    def checked(cls, **given: Any) -> "Request":
+    def checked(cls, **given: Any) -> Request:
         """Called before any data is read, so that a mistyped option fails at once."""
         values = vars(MiningOptions(**given))
         for name in ("min_len", "max_len", "top_k", "threads"):

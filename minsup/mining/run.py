@@ -32,7 +32,7 @@ class Survey(NamedTuple):
     counts: Array  # by code; the infrequent items need not have one
 
     @classmethod
-    def of(cls, data: Transactions, excluded: Sequence[int] = ()) -> "Survey":
+    def of(cls, data: Transactions, excluded: Sequence[int] = ()) -> Survey:
         counts = data.item_counts.copy()
         counts[list(excluded)] = 0
         return cls(len(data), int(np.count_nonzero(counts)), int(counts.max(initial=0)), counts)

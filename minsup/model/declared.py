@@ -6,14 +6,10 @@ A function's signature, its help and a command's flags all follow from that fiel
 import functools
 import inspect
 import textwrap
+from annotationlib import Format
 from collections.abc import Callable
 from dataclasses import Field, field, fields
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
-
-Given = ParamSpec("Given")
-Declared = TypeVar("Declared")
-Subject = TypeVar("Subject")
-Value = TypeVar("Value")
+from typing import Any, Concatenate, cast
 
 _PLACEHOLDER = "    {options}"
 
@@ -37,7 +33,7 @@ def options_of(declared: Any) -> list[Field[Any]]:
     return [options[name] for name in in_order if name in options]
 
 
-def takes(
+def takes[**Given, Declared, Subject, Value](
     declared: Callable[Given, Declared],
 ) -> Callable[[Callable[[Subject, Declared], Value]], Callable[Concatenate[Subject, Given], Value]]:
     """Turn `function(subject, options)` into a function that takes each option by its name.
@@ -46,7 +42,8 @@ def takes(
     """
 
     def spell_out(function: Callable[[Subject, Declared], Value]) -> Any:
-        original = inspect.signature(function)
+        # As text, so that a type that is imported lazily stays unimported.
+        original = inspect.signature(function, annotation_format=Format.STRING)
         subject = next(iter(original.parameters.values()))
 
         @functools.wraps(function)

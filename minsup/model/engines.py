@@ -238,7 +238,7 @@ class EngineSpec:
     given: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def parse(cls, text: str) -> "EngineSpec":
+    def parse(cls, text: str) -> EngineSpec:
         name, _, settings = (part.strip() for part in str(text).lower().partition(":"))
         if name not in ENGINES:
             raise InputError(f"There is no engine {name!r}. Choose from {', '.join(ENGINES)}.")
@@ -268,11 +268,11 @@ class EngineSpec:
         defaults = {key: option.choices[0] for key, option in self.engine.options.items()}
         return defaults | dict(self.given)
 
-    def with_options(self, **options: object) -> "EngineSpec":
+    def with_options(self, **options: object) -> EngineSpec:
         settings = ",".join(f"{key}={value}" for key, value in (dict(self.given) | options).items())
         return self.parse(f"{self.name}:{settings}")
 
-    def as_run(self, details: Mapping[str, object]) -> "EngineSpec":
+    def as_run(self, details: Mapping[str, object]) -> EngineSpec:
         """With `auto` replaced by the choice that a result's `details` report, if it was one."""
         chosen = {
             key: details[key]

@@ -3,14 +3,12 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy import pyarrow as pa
 
 from minsup_engines.runtime.compiled import Array
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 class ItemLists(NamedTuple):
@@ -20,29 +18,25 @@ class ItemLists(NamedTuple):
     ranks: Array
 
     @classmethod
-    def of_matrix(cls, ranks: Array) -> "ItemLists":
+    def of_matrix(cls, ranks: Array) -> ItemLists:
         """One list for each row."""
         return cls(np.arange(0, ranks.size + 1, ranks.shape[1]), ranks.reshape(-1))
 
 
-def label_array(labels: Sequence[Any]) -> "pa.Array":
+def label_array(labels: Sequence[Any]) -> pa.Array:
     """The labels in Arrow. A column has one type, so labels of mixed types become text."""
-    import pyarrow as pa
-
     if len(set(map(type, labels))) == 1:
         try:
             array = pa.array(labels)
             if not pa.types.is_nested(array.type):
                 return array
-        except (pa.ArrowException, OverflowError):
+        except pa.ArrowException, OverflowError:
             pass
     return pa.array([str(label) for label in labels], pa.string())
 
 
-def label_lists(offsets: Array, ranks: Array, labels: "pa.Array") -> "pa.Array":
+def label_lists(offsets: Array, ranks: Array, labels: pa.Array) -> pa.Array:
     """An Arrow column of lists of labels. It points at `ranks` and copies no label."""
-    import pyarrow as pa
-
     values = pa.DictionaryArray.from_arrays(ranks, labels, safe=False)
     if len(ranks) < 2**31:
         return pa.ListArray.from_arrays(offsets.astype(np.int32, copy=False), values)

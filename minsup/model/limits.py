@@ -9,6 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 import psutil
+lazy import proclimits
 
 from minsup.model.errors import InputError
 from minsup.model.thresholds import positive_integer
@@ -45,8 +46,6 @@ def free_memory() -> int:
 def _free_in_control_groups() -> int:
     if sys.platform != "linux":
         return sys.maxsize
-    import proclimits
-
     if (group := proclimits.get_memory_budget()) is None:
         return sys.maxsize
     # proclimits counts files read lately as used, though the system drops them when it must.
@@ -91,6 +90,4 @@ def thread_count(threads: int | None) -> int:
 def _cpu_quota() -> float | None:
     if sys.platform != "linux":
         return None
-    import proclimits
-
     return proclimits.get_cpu_limit()

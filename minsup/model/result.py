@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from minsup.model.errors import LimitError
 from minsup.model.item_lists import frozensets, label_objects
@@ -15,14 +17,11 @@ from minsup_engines.common.itemsets import Batch, Itemsets, ItemsetStore
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.job import Level
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 Entry = tuple[frozenset[Any], int]
 
 BATCH_ITEMS = 1 << 18
 # Generous sizes of one itemset and of each of its items.
-ARRAY_BYTES = (24, 4)
+ARRAY_BYTES: tuple[int, int] = (24, 4)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,10 +60,8 @@ class FrequentItemsets:
         return self.file if self.data is None else LoadedSource(self.data)
 
     @property
-    def levels(self) -> "pd.DataFrame":
+    def levels(self) -> pd.DataFrame:
         """By itemset size: k, generated, candidates, frequent."""
-        import pandas as pd
-
         frame = pd.DataFrame(self.level_stats, columns=list(Level._fields), dtype="Int64")
         return frame.astype({"k": "int64", "frequent": "int64"})
 

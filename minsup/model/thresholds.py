@@ -11,6 +11,8 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
 
+lazy import numpy as np
+
 from minsup.model.errors import InputError
 
 Share = float | str | Decimal | Fraction
@@ -56,8 +58,6 @@ def _edge(value: Any, share: Fraction, towards: int) -> Fraction:
     """A division rounds to a float from as far away as halfway to its neighbour."""
     if not isinstance(value, numbers.Real) or isinstance(value, numbers.Rational):
         return share
-    import numpy as np
-
     number: Any = value  # NumPy's narrower floats have their own neighbours
     neighbour = np.nextafter(number, type(number)(towards))
     return (Fraction(*number.as_integer_ratio()) + Fraction(*neighbour.as_integer_ratio())) / 2

@@ -17,6 +17,8 @@ from minsup.model.errors import InputError
 from minsup_engines.common.prepare import count_items
 from minsup_engines.common.rows import Baskets
 from minsup_engines.runtime.compiled import Array
+lazy from minsup.data.writing import as_html, write
+lazy from minsup.model.swapping import swapped
 
 _DIGITS = re.compile(r"[0-9]+")
 
@@ -60,16 +62,14 @@ class Transactions:
     @overload
     def __getitem__(self, rows: int) -> list[Any]: ...
     @overload
-    def __getitem__(self, rows: slice) -> "Transactions": ...
-    def __getitem__(self, rows: int | slice) -> "list[Any] | Transactions":
+    def __getitem__(self, rows: slice) -> Transactions: ...
+    def __getitem__(self, rows: int | slice) -> list[Any] | Transactions:
         chosen = range(len(self))[rows]
         if isinstance(chosen, int):
             return next(iter(self.take(np.array([chosen]))))
         return self.take(np.arange(chosen.start, chosen.stop, chosen.step))
 
     def _repr_html_(self) -> str:
-        from minsup.data.writing import as_html
-
         return as_html(self)
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -87,8 +87,6 @@ class Transactions:
         ...     list(minsup.load(path))
         [['tea', 'milk'], []]
         """
-        from minsup.data.writing import write
-
         write(self, path, format)
 
     def __repr__(self) -> str:
@@ -137,7 +135,7 @@ class Transactions:
         alike = (item for item in self.items if str(item).casefold() == str(label).casefold())
         return next((f" Did you mean {item!r}?" for item in alike), "")
 
-    def shuffled(self, seed: int = 0) -> "Transactions":
+    def shuffled(self, seed: int = 0) -> Transactions:
         """The items dealt out by chance, keeping each transaction's size and each item's count.
 
         This is swap randomisation (Gionis et al. 2007). A pattern that is as strong in the
@@ -152,8 +150,6 @@ class Transactions:
         >>> [len(basket) for basket in mixed], mixed.item_counts.tolist()
         ([2, 1, 3], [1, 2, 1, 2])
         """
-        from minsup.model.swapping import swapped
-
         if not isinstance(seed, numbers.Integral) or seed < 0:
             raise InputError(f"seed must be a whole number from 0, not {seed!r}.")
         return replace(
@@ -169,20 +165,20 @@ class Transactions:
         places = np.flatnonzero(np.isin(self.codes, codes))
         return np.asarray(np.diff(np.searchsorted(places, self.offsets)) == len(codes))
 
-    def take(self, rows: Array) -> "Transactions":
+    def take(self, rows: Array) -> Transactions:
         """The transactions at these positions. All labels stay, even if they no longer occur."""
         lengths = self.offsets[1:][rows] - self.offsets[:-1][rows]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         places = np.repeat(self.offsets[:-1][rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
         return replace(self, offsets=offsets, codes=self.codes[places])
 
-    def blanked(self, codes: Sequence[int]) -> "Transactions":
+    def blanked(self, codes: Sequence[int]) -> Transactions:
         """The same transactions and labels, but these codes no longer occur."""
         dropped = np.isin(self.codes, codes)
         offsets = self.offsets - np.searchsorted(np.flatnonzero(dropped), self.offsets)
         return replace(self, offsets=offsets, codes=self.codes[~dropped])
 
-    def without(self, labels: Iterable[Hashable]) -> "Transactions":
+    def without(self, labels: Iterable[Hashable]) -> Transactions:
         """The same transactions with these items left out. Emptied transactions still count.
 
         Args:

@@ -10,6 +10,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal, get_args
+lazy import fcntl
+
+lazy from xopen import xopen
 
 from minsup.model.errors import InputError, LimitError
 
@@ -42,8 +45,6 @@ def opened_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Like `written_whole`, and compressed if the name ends in .gz, .bz2 or .xz."""
     with written_whole(path) as stream:
         if packing := _COMPRESSED.get(Path(path).suffix.lower()):
-            from xopen import xopen
-
             with xopen(stream, "wb", format=packing, threads=0) as packed:
                 yield packed
         else:
@@ -105,8 +106,6 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
 def _claim(stream: BinaryIO) -> None:
     """Fail if a living process is writing this file. Windows refuses to delete such a file."""
     if sys.platform != "win32":
-        import fcntl
-
         fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 

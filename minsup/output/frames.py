@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, get_args
+from typing import Any, BinaryIO, Literal, get_args
 
 import numpy as np
+lazy import pandas as pd
+lazy import pyarrow as pa
 
 from minsup.model.errors import InputError
 from minsup.model.item_lists import (
@@ -20,10 +22,6 @@ from minsup.model.result import ARRAY_BYTES
 from minsup.output import text
 from minsup.output.records import LabelWords
 
-if TYPE_CHECKING:
-    import pandas as pd
-    import pyarrow as pa
-
 ItemForm = Literal["lists", "text", "sets"]
 
 PREVIEW_ROWS = 10
@@ -37,10 +35,8 @@ def checked_form(items: ItemForm) -> ItemForm:
     return items
 
 
-def frame_of(columns: dict[str, Any]) -> "pd.DataFrame":
+def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
     """A frame of these very arrays."""
-    import pandas as pd
-
     # For a small result, making an index of the names takes as long as all the rest.
     frame = pd.DataFrame(dict(enumerate(columns.values())), copy=False)
     frame.columns = _index_of(tuple(columns)).copy()
@@ -48,16 +44,12 @@ def frame_of(columns: dict[str, Any]) -> "pd.DataFrame":
 
 
 @cache
-def _index_of(names: tuple[str, ...]) -> "pd.Index":
-    import pandas as pd
-
+def _index_of(names: tuple[str, ...]) -> pd.Index:
     return pd.Index(names)
 
 
 def item_column(lists: ItemLists, labels: Sequence[Any], items: ItemForm) -> Any:
     """A column for a frame: Arrow lists of labels, text such as "milk, tea", or frozensets."""
-    import pandas as pd
-
     if checked_form(items) == "lists":
         return pd.arrays.ArrowExtensionArray(label_lists(*lists, label_array(labels)))
     if items == "text":
@@ -72,16 +64,14 @@ def item_column(lists: ItemLists, labels: Sequence[Any], items: ItemForm) -> Any
     return sets
 
 
-def _text_array(lists: ItemLists, labels: Iterable[Any]) -> "pa.Array":
-    import pyarrow as pa
-
+def _text_array(lists: ItemLists, labels: Iterable[Any]) -> pa.Array:
     words = LabelWords(map(text.quoted, labels), ", ").joined(lists)
     offsets = np.append(words.starts, words.lengths.sum())
     buffers = pa.py_buffer(offsets), pa.py_buffer(words.text)
     return pa.LargeStringArray.from_buffers(len(words.lengths), *buffers)
 
 
-def write_frame(frame: "pd.DataFrame", stream: BinaryIO, format: str) -> None:
+def write_frame(frame: pd.DataFrame, stream: BinaryIO, format: str) -> None:
     """Write a frame of plain values, without its index. Items must be text already."""
     if format == "parquet":
         frame.to_parquet(stream, index=False)
@@ -98,14 +88,12 @@ def write_frame(frame: "pd.DataFrame", stream: BinaryIO, format: str) -> None:
         raise InputError(f"This can be written as table, csv, jsonl, parquet, not as {format}.")
 
 
-def csv_bytes(frame: "pd.DataFrame") -> bytes:
+def csv_bytes(frame: pd.DataFrame) -> bytes:
     """No cell or column name is one that a spreadsheet would run as a formula."""
     return _with_text(frame, text.spreadsheet).to_csv(index=False, lineterminator="\n").encode()
 
 
-def _with_text(frame: "pd.DataFrame", spell: Any) -> "pd.DataFrame":
-    import pandas as pd
-
+def _with_text(frame: pd.DataFrame, spell: Any) -> pd.DataFrame:
     spelled = frame.copy()
     for place, dtype in enumerate(frame.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
@@ -114,7 +102,7 @@ def _with_text(frame: "pd.DataFrame", spell: Any) -> "pd.DataFrame":
     return spelled.rename(columns=spell)
 
 
-def preview_html(head: "pd.DataFrame", n_rows: int, summary: str, notes: Iterable[str] = ()) -> str:
+def preview_html(head: pd.DataFrame, n_rows: int, summary: str, notes: Iterable[str] = ()) -> str:
     """For `_repr_html_`: a summary over the first rows of `n_rows`."""
     lines = [f"<b>{escape(summary)}</b>", *map(escape, notes)]
     table = head.to_html(na_rep="", float_format="{:.4g}".format, border=0) if len(head) else ""

@@ -12,6 +12,8 @@ from operator import add
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from minsup.model.errors import InputError
 from minsup.model.item_lists import ItemLists, label_array, label_lists
@@ -98,8 +100,8 @@ def _syntax(records: Records, format: str) -> _Syntax:
 
     def padded(before: Sequence[str], columns: Sequence[Array]) -> Words:
         forms = (f"{{:{width}{_TABLE_FORMS.get(name, '.4g')}}}" for name, width in widths.items())
-        form = "".join(map(add, before, forms))
-        return Words.of(map(form.format, *(column.tolist() for column in columns)))
+        form = "".join(map(add, before, forms, strict=True))
+        return Words.of(map(form.format, *(column.tolist() for column in columns), strict=True))
 
     header = [f"{name:>{width}}" for name, width in widths.items()]
     return _Syntax(
@@ -190,9 +192,6 @@ def _in_order(tasks: Iterable[Callable[[], Array]], threads: int) -> Iterator[Ar
 
 
 def _write_parquet(records: Records, stream: BinaryIO) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     labels = label_array(records.labels)
     types = dict.fromkeys(records.sides, pa.list_(labels.type))
     types |= dict.fromkeys(records.figures, pa.float64()) | {"count": pa.int64()}

@@ -6,6 +6,7 @@ from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
+lazy import orjson  # four times as fast at this as Arrow, and ten times as fast as Python
 
 from minsup_engines.runtime.compiled import (
     BLOCK_BYTES,
@@ -32,7 +33,7 @@ class Words(NamedTuple):
     lengths: Array
 
     @classmethod
-    def of(cls, strings: Iterable[str]) -> "Words":
+    def of(cls, strings: Iterable[str]) -> Words:
         encoded = [string.encode(errors="backslashreplace") for string in strings]
         lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
         return cls.packed(np.frombuffer(bytearray().join([*encoded, _SPARE]), np.uint8), lengths)
@@ -40,13 +41,11 @@ class Words(NamedTuple):
     @classmethod
     def of_numbers(
         cls, non_finite: Sequence[str], before: Sequence[str], columns: Sequence[Array]
-    ) -> "Words":
+    ) -> Words:
         """A word for each row: its number of each column, after that column's text `before`.
 
         A number is the shortest text that reads back as it. `non_finite` spells nan, inf, -inf.
         """
-        import orjson  # four times as fast at this as Arrow, and ten times as fast as Python
-
         # The text of the zeros after the table is what a block may read past its end.
         cells = np.zeros(len(columns) * len(columns[0]) + BLOCK_BYTES)
         table = np.stack(columns, axis=1, out=cells[:-BLOCK_BYTES].reshape(-1, len(columns)))
@@ -57,7 +56,7 @@ class Words(NamedTuple):
         return cls.packed(text[: end + len(_SPARE)], lengths)
 
     @classmethod
-    def packed(cls, text: Array, lengths: Array) -> "Words":
+    def packed(cls, text: Array, lengths: Array) -> Words:
         """Words that lie end to end."""
         return cls(text, np.cumsum(lengths) - lengths, lengths)
 
@@ -68,7 +67,7 @@ class Words(NamedTuple):
         end = _copy_words(numbers, self, text)
         return text[: end + len(_SPARE)]
 
-    def joined(self, numbers: Array, offsets: Array) -> "Words":
+    def joined(self, numbers: Array, offsets: Array) -> Words:
         """A longer word for each run `numbers[offsets[i] : offsets[i + 1]]`."""
         if len(offsets) == 1:
             return Words.of([])

@@ -55,7 +55,9 @@ def table1(runs: Runs) -> list[Table]:
 def figure1(runs: Runs) -> list[Plot]:
     published = [
         Line(
-            f"Published: {label_of(engine)}", look, list(map(Dot, TABLE1_COUNTS, PUBLISHED[engine]))
+            f"Published: {label_of(engine)}",
+            look,
+            list(map(Dot, TABLE1_COUNTS, PUBLISHED[engine], strict=True)),
         )
         for engine, look in (
             (APRIORI, Look(GREY, "", "solid", 6)),

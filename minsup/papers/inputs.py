@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+lazy from xopen import xopen
 
 from minsup.bench.records import Dataset
 from minsup.data.catalog import CATALOG
@@ -48,8 +49,6 @@ class Documents(NamedTuple):
             generated.write(path)
             name = f"{generated.name}, seed {SEED}"
             return Dataset(name, "", generated.transactions, synthetic=True, streamed=True)
-        from xopen import xopen
-
         with xopen(WEBDOCS.path(), "rb") as source, written_whole(path) as target:
             size = sum(bool(target.write(line)) for line in islice(source, 0, None, self.stride))
         name = "webdocs" if self.stride == 1 else f"webdocs, one document in {self.stride}"

@@ -16,7 +16,7 @@ class Table(NamedTuple):
     rows: list[list[Cell]]
 
     @classmethod
-    def of_points(cls, plots: Sequence[Plot]) -> "Table":
+    def of_points(cls, plots: Sequence[Plot]) -> Table:
         rows: list[list[Cell]] = [
             [
                 *(plot.title, plot.subtitle, line.name, plot.x.title + _unit(plot), dot.x),

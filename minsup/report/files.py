@@ -5,6 +5,8 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+lazy import pandas as pd
+
 from minsup.output.files import write_failure, written_whole
 from minsup.output.frames import csv_bytes
 from minsup.report import latex, page
@@ -46,6 +48,4 @@ def to_zip(files: Iterable[File]) -> bytes:
 
 
 def to_csv(table: Table) -> bytes:
-    import pandas as pd
-
     return csv_bytes(pd.DataFrame(table.rows, columns=table.columns, dtype=object))

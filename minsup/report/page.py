@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from plotly.offline import get_plotlyjs
+lazy import pandas as pd
 
 from minsup.charts.figure import figure_of
 from minsup.charts.plot import Plot
@@ -51,8 +52,6 @@ def _finding(claim: Finding) -> str:
 
 
 def _table(table: Table) -> str:
-    import pandas as pd
-
     grid = pd.DataFrame(table.cells, columns=table.columns).to_html(index=False, border=0)
     return f'<div class="table"><b>{escape(table.title)}</b>{grid}</div>'
 

@@ -5,9 +5,10 @@ import os
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from minsup.data.loading import load
 from minsup.mining.jobs import within_limits
@@ -24,14 +25,12 @@ from minsup_engines.rules.applying import NumberedRules, count_rules, find_offer
 from minsup_engines.rules.fisher import log_two_sided
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import Array
-
-if TYPE_CHECKING:
-    from minsup.rules.table import Rules
+lazy from minsup.rules.table import Rules
 
 _NAMED_ITEMS = 5
 
 
-def tables_in(rules: "Rules", data: Transactions) -> Array:
+def tables_in(rules: Rules, data: Transactions) -> Array:
     """What `rules.tables()` would be in `data`."""
     rules, budget = rules.compact(), Budget(memory_limit_bytes(None))
     parts = LoadedSource(data).blocks(rules.labels)
@@ -39,7 +38,7 @@ def tables_in(rules: "Rules", data: Transactions) -> Array:
     return within_limits(work, budget, "Try fewer rules.")
 
 
-def evaluate(rules: "Rules", data: Transactions) -> "Rules":
+def evaluate(rules: Rules, data: Transactions) -> Rules:
     both, covered, following = tables_in(rules, data)
     counts = np.zeros(len(rules.sides.counts), np.int64)
     counts[rules.antecedents], counts[rules.consequents] = covered, following
@@ -79,8 +78,8 @@ def loaded_groups(groups: Mapping[Any, Any]) -> dict[Any, Transactions]:
 
 
 def side_by_side(
-    rules: "Rules", groups: Mapping[Any, Transactions]
-) -> tuple["Rules", dict[str, Array]]:
+    rules: Rules, groups: Mapping[Any, Transactions]
+) -> tuple[Rules, dict[str, Array]]:
     """The rules with the clearest difference first, and the figures of `compare` for them."""
     tables = np.array([tables_in(rules, data) for data in groups.values()])
     figures = {}
@@ -119,10 +118,8 @@ def as_baskets(given: Any, labels: list[Any]) -> tuple[Transactions, bool]:
     return Transactions(np.array([0, len(held)]), np.arange(len(held), dtype=np.int32), held), True
 
 
-def offers(rules: "Rules", data: Transactions, top: int) -> tuple["Rules", dict[str, Any]]:
+def offers(rules: Rules, data: Transactions, top: int) -> tuple[Rules, dict[str, Any]]:
     """The rule behind each offer, and the offers' columns: basket, item, confidence and lift."""
-    import pandas as pd
-
     spelled = {str(label): label for label in rules.labels}
     # An unknown item is passed over, so 7 for "7" would give no offer and no reason.
     for item in set(data.items).difference(rules.labels):
@@ -143,5 +140,5 @@ def offers(rules: "Rules", data: Transactions, top: int) -> tuple["Rules", dict[
     }
 
 
-def _numbered(rules: "Rules") -> NumberedRules:
+def _numbered(rules: Rules) -> NumberedRules:
     return NumberedRules(rules.antecedents, rules.consequents, rules.sides)

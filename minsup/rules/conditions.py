@@ -78,7 +78,7 @@ class Conditions:
     rule_limit: int | None
 
     @classmethod
-    def parse(cls, options: RuleOptions) -> "Conditions":
+    def parse(cls, options: RuleOptions) -> Conditions:
         def given(declared: Any) -> list[tuple[str, Any]]:
             values = ((each.name, getattr(options, each.name)) for each in fields(declared))
             return [(name, value) for name, value in values if value is not None]
@@ -165,7 +165,7 @@ def _exact(value: Any) -> Fraction | None:
         if "/" in text:
             return Fraction(text)
         number = Decimal(text[:-1] + "e-2" if text.endswith("%") else text)
-    except (InvalidOperation, ValueError, ZeroDivisionError):
+    except InvalidOperation, ValueError, ZeroDivisionError:
         return None
     is_usable = number.is_finite() and abs(number.adjusted()) < _LONGEST_EXPONENT
     return Fraction(number) if is_usable else None
@@ -175,7 +175,7 @@ def parse_number(value: Any, option: str) -> float:
     exact = _exact(value) if isinstance(value, str) else None
     try:
         number = float(value if exact is None else exact)
-    except (OverflowError, TypeError, ValueError):
+    except OverflowError, TypeError, ValueError:
         number = math.nan
     if math.isnan(number):
         raise InputError(f"{option} must be a number, not {value!r}.")

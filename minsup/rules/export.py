@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from minsup.output.records import RecordBatch, Records, write_records
 from minsup.rules.measures import BRIEF_MEASURES, MEASURES
-
-if TYPE_CHECKING:
-    from minsup.rules.table import Rules
+lazy from minsup.rules.table import Rules
 
 _SIDES = ("antecedent", "consequent")
 _NARROWEST_COLUMN = 9
@@ -16,7 +14,7 @@ _ITEMS_IN_A_RULE = 32  # a guess that leaves room for the figures
 
 
 def write_rules(
-    rules: "Rules",
+    rules: Rules,
     stream: BinaryIO,
     format: str,
     measures: Iterable[str] | None = None,
@@ -36,7 +34,7 @@ def write_rules(
     # Batches are spelled on several threads, each of which would otherwise shuffle the data.
     rules.take(slice(0)).measures(names)
 
-    def batch(part: "Rules") -> RecordBatch:
+    def batch(part: Rules) -> RecordBatch:
         lists = [part.lists(side) for side in _SIDES]
         return RecordBatch(lists, [part.counts, *part.measures(names).values()])
 

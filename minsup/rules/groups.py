@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from minsup.mining.request import Request
 from minsup.mining.run import mine_transactions
@@ -19,12 +20,9 @@ from minsup.rules.finding import rules_of
 from minsup.rules.table import Rules
 from minsup_engines.rules.pool import Sides
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 @takes(ComparingOptions)
-def compare(groups: Mapping[Any, Any], options: ComparingOptions) -> "pd.DataFrame":
+def compare(groups: Mapping[Any, Any], options: ComparingOptions) -> pd.DataFrame:
     """Find the rules of each group, count every one in all groups, and test the differences.
 
     A row is a rule that meets the options in at least one group. The clearest difference is first.

@@ -32,10 +32,10 @@ class Counts:
     c: Array
     n: float
     log_m: Array | float = 0.0
-    shuffled: "Counts | None" = None
+    shuffled: Counts | None = None
 
     @classmethod
-    def of(cls, tables: Array, n: int, **more: Any) -> "Counts":
+    def of(cls, tables: Array, n: int, **more: Any) -> Counts:
         """From the three rows b, a and c."""
         b, a, c = tables.astype(float)
         return cls(b, a, c, float(n), **more)

@@ -4,9 +4,11 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
 
 import numpy as np
+lazy import pandas as pd
+lazy import plotly.graph_objects as go
 
 from minsup.data.loading import load
 from minsup.model.errors import InputError, LimitError
@@ -31,10 +33,7 @@ from minsup.rules.measures import (
 )
 from minsup_engines.rules.pool import Sides
 from minsup_engines.runtime.compiled import Array
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import plotly.graph_objects as go
+lazy from minsup.charts.explore.patterns import draw_rules
 
 Rule = tuple[frozenset[Any], frozenset[Any], int]
 
@@ -77,7 +76,7 @@ class Rules:
     @overload
     def __getitem__(self, rows: int) -> Rule: ...
     @overload
-    def __getitem__(self, rows: slice | Iterable[Any]) -> "Rules": ...
+    def __getitem__(self, rows: slice | Iterable[Any]) -> Rules: ...
     def __getitem__(self, rows: Any) -> Any:
         """A slice, a list of positions or a mask gives `Rules`; one position gives that rule."""
         if not isinstance(rows, slice | Iterable):
@@ -99,7 +98,7 @@ class Rules:
 
     def to_frame(
         self, measures: Iterable[str] | None = None, *, items: ItemForm = "lists"
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """A row for each rule: antecedent, consequent, count and the measures.
 
         >>> import minsup
@@ -156,7 +155,7 @@ class Rules:
         rule = self.take(np.array([self._position(position)]))
         return " ".join([words.sentence(rule), *([words.chance_sentence(rule)] if chance else [])])
 
-    def plot(self, kind: Literal["scatter", "network", "matrix"] = "scatter") -> "go.Figure":
+    def plot(self, kind: Literal["scatter", "network", "matrix"] = "scatter") -> go.Figure:
         """A Plotly figure. If there are too many rules for it, its title says which it shows.
 
         >>> import minsup
@@ -167,11 +166,9 @@ class Rules:
             kind: "scatter" sets confidence against support; "network" links the best rules through
                 their items; "matrix" sets groups of antecedents against consequents.
         """
-        from minsup.charts.explore.patterns import draw_rules
-
         return draw_rules(self, kind).figure
 
-    def evaluate(self, data: Any) -> "Rules":
+    def evaluate(self, data: Any) -> Rules:
         """The same rules in the same order, counted in other data.
 
         A rule with an item that is missing there has the count 0, and `notes` names the item.
@@ -187,7 +184,7 @@ class Rules:
         """
         return applying.evaluate(self, load(data))
 
-    def compare(self, groups: Mapping[Any, Any], *, items: ItemForm = "lists") -> "pd.DataFrame":
+    def compare(self, groups: Mapping[Any, Any], *, items: ItemForm = "lists") -> pd.DataFrame:
         """These rules, counted in each group. `minsup.compare` explains the columns.
 
         >>> import minsup
@@ -206,7 +203,7 @@ class Rules:
 
     def recommend(
         self, baskets: Any, top: int | None = None, *, items: ItemForm = "lists"
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """The items to offer a basket: those that it lacks, each with its best rule.
 
         A rule applies if the basket holds its antecedent. The best has the highest confidence,
@@ -261,7 +258,7 @@ class Rules:
         """The items of one rule's antecedent and consequent."""
         return self.side_labels(self.antecedents[row]), self.side_labels(self.consequents[row])
 
-    def take(self, rows: Array | slice) -> "Rules":
+    def take(self, rows: Array | slice) -> Rules:
         """The rules at these positions, or where this mask is true."""
         return replace(
             self,
@@ -270,12 +267,12 @@ class Rules:
             counts=self.counts[rows],
         )
 
-    def best(self, measure: str, top: int | None = None) -> "Rules":
+    def best(self, measure: str, top: int | None = None) -> Rules:
         """Best first. Ties keep their order, and undefined values come last."""
         order = np.argsort(self.rank_keys(measure), kind="stable")[:top]
         return replace(self.take(order), sorted_by=measure)
 
-    def compact(self) -> "Rules":
+    def compact(self) -> Rules:
         """The same rules, without the itemsets and labels that none of them uses."""
         used, numbers = _renumbered(np.stack([self.antecedents, self.consequents]))
         offsets, ranks = self.sides.lists(used)
@@ -288,7 +285,7 @@ class Rules:
             labels=[self.labels[rank] for rank in used_ranks.tolist()],
         )
 
-    def batches(self, size: int = BATCH_RULES) -> Iterator["Rules"]:
+    def batches(self, size: int = BATCH_RULES) -> Iterator[Rules]:
         """The rules in order. There is at least one batch."""
         for start in range(0, max(len(self), 1), size):
             yield self.take(slice(start, start + size))
@@ -325,10 +322,8 @@ class Rules:
         figures: Mapping[str, Any],
         items: ItemForm,
         sides: Iterable[str] = ("antecedent", "consequent"),
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """The rules' sides, beside these columns."""
-        import pandas as pd
-
         columns = {side: frames.item_column(self.lists(side), self.labels, items) for side in sides}
         return pd.DataFrame({**columns, **figures}, copy=False)
 

@@ -3,18 +3,16 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from minsup.output.text import counted
 from minsup.rules.measures import log_tests
-
-if TYPE_CHECKING:
-    from minsup.rules.table import Rules
+lazy from minsup.rules.table import Rules
 
 _LEVEL = 0.05
 
 
-def sentence(rule: "Rules") -> str:
+def sentence(rule: Rules) -> str:
     """For a table of one rule, as are the others."""
     antecedent, consequent = map(_listed, rule.labels_of(0))
     both, covered, following = rule.tables()[:, 0].tolist()
@@ -30,7 +28,7 @@ def sentence(rule: "Rules") -> str:
     )
 
 
-def chance_sentence(rule: "Rules") -> str:
+def chance_sentence(rule: Rules) -> str:
     """The verdict allows for every rule that the items could form, as the adjusted p does."""
     if rule.counts[0] == 0:
         return "No basket holds both sides, so there is nothing to set against chance."

@@ -17,7 +17,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Generic, Literal, TypeVar, cast, overload
+from typing import Any, Literal, cast, overload
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -26,19 +26,16 @@ from minsup.model.errors import InputError
 from minsup.output import text
 from minsup.ui import address, visitors
 
-Value = TypeVar("Value")
-Default = TypeVar("Default")
-Numeric = TypeVar("Numeric", bound=float | None)
 # Values as the address spells them, alone or with the titles that the page shows.
 Options = Mapping[str, str] | Iterable[str]
 
-DECLARED: defaultdict[str, dict[str, "Setting[Any]"]] = defaultdict(dict)
+DECLARED: defaultdict[str, dict[str, Setting[Any]]] = defaultdict(dict)
 
 _LARGEST_NUMBER = 2**53 - 1  # that a browser holds exactly
 
 
 @dataclass(eq=False)
-class Setting(Generic[Value]):
+class Setting[Value]:
     """`name` is its word in the address. `per_dataset` resets it when another dataset is chosen.
 
     `drawn_at` is a query under which the page draws it, such as "tab=rules", for the browser test.
@@ -61,7 +58,7 @@ class Setting(Generic[Value]):
     @overload
     def get(self) -> Value: ...
     @overload
-    def get(self, default: Default) -> Default: ...
+    def get[Default](self, default: Default) -> Default: ...
     def get(self, default: Any = None) -> Any:
         """The value. Pass a `default` that depends on the data, if none was declared."""
         if texts := self._texts:
@@ -210,7 +207,7 @@ class Choices(Setting[tuple[str, ...]]):
 
 
 @dataclass(eq=False, kw_only=True)
-class Number(Setting[Numeric]):
+class Number[Numeric: float | None](Setting[Numeric]):
     """A number, which a link cannot put out of bounds. With `default=None` its box may be empty."""
 
     low: float | None = None

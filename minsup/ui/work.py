@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import streamlit as st
 
@@ -20,7 +20,6 @@ from minsup.workers.worker import CancelledError, Limits, Worker
 
 __all__ = ["LIMITS", "cached", "cached_for_all", "later", "run"]
 
-Value = TypeVar("Value")
 
 _EVERYONE = ""
 _POLL_SECONDS = 0.1
@@ -40,7 +39,7 @@ _under_way: dict[tuple[str, str], Call] = {}
 _lock = threading.RLock()
 
 
-def run(
+def run[Value](
     function: Callable[..., Value], /, *args: Any, label: str = "Working", **kwargs: Any
 ) -> Value:
     """`function(*args, **kwargs)` in a worker. It must be at module level and free of Streamlit.
@@ -51,7 +50,7 @@ def run(
     return cast(Value, _outcome(task, label))
 
 
-def later(function: Callable[..., Value], /, *args: Any) -> Callable[[], Value]:
+def later[Value](function: Callable[..., Value], /, *args: Any) -> Callable[[], Value]:
     """Like `run`, for the `data` of a download button: it runs on a click, and draws nothing."""
 
     def call() -> Value:
@@ -62,21 +61,21 @@ def later(function: Callable[..., Value], /, *args: Any) -> Callable[[], Value]:
     return call
 
 
-def cached(
+def cached[Value](
     function: Callable[..., Value], /, *args: Any, label: str = "Working", **kwargs: Any
 ) -> Value:
     """Like `run`, but this visitor's recent values and refusals are kept. Do not alter a value."""
     return cast(Value, _remembered(visitors.current(), partial(function, *args, **kwargs), label))
 
 
-def cached_for_all(
+def cached_for_all[Value](
     function: Callable[..., Value], /, *args: Any, label: str = "Working", **kwargs: Any
 ) -> Value:
     """Like `cached`, with one copy for all visitors. Only for what holds no visitor's data."""
     return cast(Value, _remembered(_EVERYONE, partial(function, *args, **kwargs), label))
 
 
-def _remembered(owner: str, call: "partial[Any]", label: str) -> Any:
+def _remembered(owner: str, call: partial[Any], label: str) -> Any:
     key = key_of((call.func, call.args, sorted(call.keywords.items())))
     while True:
         try:

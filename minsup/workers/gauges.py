@@ -9,6 +9,8 @@ import re
 import sys
 from pathlib import Path
 from time import process_time
+lazy import resource
+lazy from importlib import metadata  # slow to import, and a miner's own process has no use for it
 
 import psutil
 
@@ -37,7 +39,7 @@ def level() -> bool:
     try:
         ctypes.CDLL(None).malloc_trim(0)
         _CLEAR_REFS.write_text("5")
-    except (OSError, AttributeError, TypeError):
+    except OSError, AttributeError, TypeError:
         _take_ballast()
         return False
     return True
@@ -83,8 +85,6 @@ def child() -> int:
 
 
 def _most_resident(who: str) -> int:
-    import resource
-
     peak = resource.getrusage(getattr(resource, who)).ru_maxrss
     return peak if sys.platform == "darwin" else peak * 1024
 
@@ -104,8 +104,6 @@ def was_busy(others: float, seconds: float, threads: int) -> bool:
 
 
 def versions(packages: list[str]) -> dict[str, str]:
-    from importlib import metadata  # slow to import, and a miner's own process has no use for it
-
     found = {name: metadata.version(name) for name in (*_LIBRARIES, *packages)}
     return {"python": platform.python_version(), **found}
 

@@ -3,14 +3,11 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Generic, TypeVar
-
-Resource = TypeVar("Resource")
 
 _POLL_SECONDS = 0.1
 
 
-class WaitingLine(Generic[Resource]):
+class WaitingLine[Resource]:
     def __init__(self, resources: list[Resource]) -> None:
         self._free = list(resources)
         self._waiting: list[object] = []

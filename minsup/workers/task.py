@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from time import monotonic
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from minsup.model.errors import LimitError
 from minsup.workers.line import WaitingLine
 from minsup.workers.worker import CancelledError, Limits, Worker
-
-Value = TypeVar("Value")
 
 # A call that nobody waits for any more may still finish within this time, which is cheaper than
 # starting another worker.
@@ -22,7 +20,7 @@ _GRACE_SECONDS = 1.0
 _IDLE_BYTES = 700 * 10**6
 
 
-class Task(Generic[Value]):
+class Task[Value]:
     """Runs `job(task)`, which gets a worker from `task.turn()` and hands it `task.watch`."""
 
     def __init__(self, line: WaitingLine[Worker], job: Callable[[Any], Value]) -> None:

@@ -2,12 +2,10 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from minsup.workers import gauges
 from minsup_engines.runtime import compile_clock
-
-Value = TypeVar("Value")
 
 _LONG_SECONDS, _MOST_LOADING_SECONDS = 10.0, 0.3
 
@@ -22,7 +20,7 @@ class TimedCall(NamedTuple):
     compiled: bool  # whether kernels were compiled, loaded or run as Python: then it is void
 
 
-def timed(call: Callable[[], Value]) -> tuple[TimedCall, Value]:
+def timed[Value](call: Callable[[], Value]) -> tuple[TimedCall, Value]:
     """Call once.
 
     >>> sample, value = timed(lambda: time.sleep(0.01) or "done")

@@ -12,7 +12,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, TypeVar, cast
+from typing import IO, cast
 
 import psutil
 
@@ -22,7 +22,6 @@ from minsup.workers.tree import ProcessTree, is_alive
 
 __all__ = ["CancelledError", "Limits", "Worker", "WorkerError"]
 
-Value = TypeVar("Value")
 Frames = queue.SimpleQueue[tuple[str, bytes] | None]
 
 POLL_SECONDS = 0.02
@@ -114,7 +113,7 @@ class Worker:
         """For temporary files. It goes with the process, even if this one is killed."""
         return Path(self._started().folder)
 
-    def call(
+    def call[Value](
         self,
         function: Callable[[], Value],
         limits: Limits = Limits(),  # noqa: B008 (immutable)

@@ -27,7 +27,7 @@ class SortedDatabase(NamedTuple):
     longest: int
 
     @classmethod
-    def of(cls, rows: Rows, codes: Array, budget: Budget) -> "SortedDatabase":
+    def of(cls, rows: Rows, codes: Array, budget: Budget) -> SortedDatabase:
         n_rows = len(rows.weights)
         order, shared = budget.empty((2, n_rows), np.int32, TRANSACTIONS)
         keys = budget.empty(n_rows, np.int64, TRANSACTIONS)
@@ -38,7 +38,7 @@ class SortedDatabase(NamedTuple):
         ranks = np.argsort(np.argsort(codes)).astype(np.int32)
         return cls(rows, codes, ranks, order, shared, longest_of(rows.offsets))
 
-    def block(self, first: int, end: int) -> "SortedDatabase":
+    def block(self, first: int, end: int) -> SortedDatabase:
         """The rows that a pass reads from its `first` up to its `end`."""
         return self._replace(order=self.order[first:end], shared=self.shared[first:end])
 

@@ -22,7 +22,7 @@ class Original(NamedTuple):
     n_removed: int = 0  # the items that occur in the chunks but not in the engine's baskets
 
     @classmethod
-    def of(cls, baskets: Baskets, labels: Collection[Hashable] = ()) -> "Original":
+    def of(cls, baskets: Baskets, labels: Collection[Hashable] = ()) -> Original:
         """For baskets that have lost nothing."""
 
         def n_pairs() -> int:

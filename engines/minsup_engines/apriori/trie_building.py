@@ -49,7 +49,7 @@ class Keys(NamedTuple):
     slots: Array
 
     @classmethod
-    def with_room(cls, n_keys: int, budget: Budget) -> "Keys":
+    def with_room(cls, n_keys: int, budget: Budget) -> Keys:
         slots = budget.empty(slots_for(n_keys), np.int32, TRIE)
         slots[:] = EMPTY
         return cls(budget.empty(n_keys, np.int64, TRIE), slots)

@@ -5,7 +5,7 @@ Itemsets with different first items are independent, so each range is searched b
 
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,9 +14,6 @@ from minsup_engines.common.prepare import Prepared
 from minsup_engines.runtime.budget import RESULT, SEARCH, Budget, OverBudgetError
 from minsup_engines.runtime.compiled import Array, is_raised, kernel_around, take_ticket
 from minsup_engines.runtime.job import ANY_LENGTH, Job
-
-Tools = TypeVar("Tools")
-Value = TypeVar("Value")
 
 # A search returns how much output it wrote, or one of these.
 OUTPUT_FULL, SCRATCH_FULL, TOO_DEEP = -1, -2, -3
@@ -42,7 +39,7 @@ class Cutoffs(NamedTuple):
     stop: Array
 
     @classmethod
-    def of(cls, job: Job) -> "Cutoffs":
+    def of(cls, job: Job) -> Cutoffs:
         return cls(job.min_count, min(job.min_len, ANY_LENGTH), job.max_len, job.budget.stop)
 
 
@@ -69,7 +66,7 @@ class Piece(NamedTuple):
     output: Array
 
 
-class Searcher(NamedTuple, Generic[Tools]):
+class Searcher[Tools](NamedTuple):
     run: Callable[..., tuple[int, int]]  # a kernel of `over_ranges`, given its first two arguments
     make_tools: Callable[[], Tools]  # a thread's arrays of known size
     scratch_type: DTypeLike
@@ -114,7 +111,7 @@ def _fill_piece(
     return n_done, 0
 
 
-def search_ranges(
+def search_ranges[Tools, Value](
     search: Searcher[Tools],
     prepared: Prepared,
     job: Job,

@@ -20,7 +20,6 @@ from minsup_engines.common.depth_first import (
     Cutoffs,
     Piece,
     Searcher,
-    Tools,
     deepest,
     search_ranges,
 )
@@ -84,7 +83,7 @@ def plant(nodes: Array, counts: Array, first: int, end: int) -> int:
     return 1 + end - first
 
 
-def find_itemsets(search: Searcher[Tools], prepared: Prepared, job: Job) -> Itemsets:
+def find_itemsets[Tools](search: Searcher[Tools], prepared: Prepared, job: Job) -> Itemsets:
     """Run a search that writes a tree for each range, and list what the trees stand for."""
     max_len = min(prepared.longest, job.max_len)
 

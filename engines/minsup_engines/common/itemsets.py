@@ -41,7 +41,7 @@ class ItemsetStore(Protocol):
     def batches(self, max_items: int) -> Iterator[Batch]:
         """All itemsets in order, about `max_items` ranks at a time. No batch is empty."""
 
-    def load(self, budget: Budget) -> "Itemsets":
+    def load(self, budget: Budget) -> Itemsets:
         """All of them in memory."""
 
 
@@ -55,7 +55,7 @@ class Itemsets:
     codes: Array
 
     @classmethod
-    def allocate(cls, per_size: list[int], codes: Array, budget: Budget) -> "Itemsets":
+    def allocate(cls, per_size: list[int], codes: Array, budget: Budget) -> Itemsets:
         """Room for that many itemsets, with ranks in the narrowest type that holds them."""
         n_items = sum(k * n for k, n in enumerate(per_size, 1))
         items = budget.empty(n_items, rank_type(len(codes)), RESULT)
@@ -64,7 +64,7 @@ class Itemsets:
     @classmethod
     def gather(
         cls, batches: Iterable[Batch], per_size: list[int], codes: Array, budget: Budget
-    ) -> "Itemsets":
+    ) -> Itemsets:
         """Copy batches that come in order and add up to `per_size`."""
         itemsets = cls.allocate(per_size, codes, budget)
         cell = row = 0
@@ -93,10 +93,10 @@ class Itemsets:
             for start in range(0, len(counts), step):
                 yield Batch(items[start : start + step], counts[start : start + step])
 
-    def load(self, budget: Budget) -> "Itemsets":
+    def load(self, budget: Budget) -> Itemsets:
         return self
 
-    def select(self, keep: Array, budget: Budget) -> "Itemsets":
+    def select(self, keep: Array, budget: Budget) -> Itemsets:
         """The itemsets whose entry in the boolean array `keep` is true."""
         levels = self.levels()
         masks = np.split(keep, np.cumsum(self.per_size)[:-1]) if levels else []

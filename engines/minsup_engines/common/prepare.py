@@ -39,7 +39,7 @@ class Prepared(NamedTuple):
     n_seen: int  # items that occur at all: the size of C1
     longest: int  # the most items in one row
 
-    def without_short_rows(self, job: Job) -> "Prepared":
+    def without_short_rows(self, job: Job) -> Prepared:
         """Only the rows that can hold `job.min_len` items, and the items' counts among them."""
         if job.min_len == 1:
             return self

@@ -46,7 +46,7 @@ class Baskets(NamedTuple):
     n_items: int
     counts: Array = np.zeros(0, np.int64)  # by code, if they are known already
 
-    def between(self, offsets: Array) -> "Baskets":
+    def between(self, offsets: Array) -> Baskets:
         """The baskets at a slice of the offsets."""
         return Baskets(offsets, self.items, self.n_items)
 

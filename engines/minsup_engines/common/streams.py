@@ -33,7 +33,7 @@ class Codebook(NamedTuple):
     slots: Array  # int32
 
     @classmethod
-    def of(cls, ids: Array, most_direct: int, budget: Budget) -> "Codebook":
+    def of(cls, ids: Array, most_direct: int, budget: Budget) -> Codebook:
         is_small = ids < most_direct
         n_large = len(ids) - int(np.count_nonzero(is_small))
         direct = budget.empty(ids.max(initial=0, where=is_small) + 2, np.int32, ITEM_COUNTS)

@@ -29,7 +29,7 @@ class Sieve(NamedTuple):
     part: int = 0
     n_parts: int = 1
 
-    def halves(self) -> list["Sieve"]:
+    def halves(self) -> list[Sieve]:
         return [Sieve(2 * self.part + half, 2 * self.n_parts) for half in (0, 1)]
 
 

@@ -40,7 +40,7 @@ class TreeLog(NamedTuple):
     nodes: Log
 
     @classmethod
-    def of(cls, job: Job) -> "TreeLog":
+    def of(cls, job: Job) -> TreeLog:
         return cls(new_log(LOGGED_TREE, job), new_log(FP_NODE, job))
 
     def record(self, job: Job) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextvars import copy_context
 from time import monotonic
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -15,7 +15,6 @@ from numpy.typing import DTypeLike
 from minsup_engines.runtime import compile_clock
 from minsup_engines.runtime.compiled import Array
 
-Value = TypeVar("Value")
 Shape = int | tuple[int, ...]
 Content = Literal["data", "candidates", "results"]
 
@@ -81,7 +80,7 @@ class Budget:
     def free(self) -> int:
         return self.memory - self._used
 
-    def portion(self, memory: int) -> "Budget":
+    def portion(self, memory: int) -> Budget:
         """A smaller budget for an attempt that may fail. It stops when this one does."""
         self._portion = Budget(min(memory, self.free))
         self.check()
@@ -133,7 +132,7 @@ class Budget:
         if self.stop[0]:
             raise StoppedError
 
-    def supervise(self, work: Callable[[], Value]) -> Value:
+    def supervise[Value](self, work: Callable[[], Value]) -> Value:
         """Run `work` on another thread, so that this one can see Ctrl-C and the clock."""
         outcome: Future[Value] = Future()
 

@@ -9,24 +9,25 @@ import functools
 import operator
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minsup_engines.runtime import compile_clock, interpreter
 from minsup_engines.runtime.interpreter import always_compile as always_compile
+lazy from minsup_engines.runtime import compiler
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+Kernel = Callable[..., Any]
 Style = Literal["kernel", "allocating", "inlined", "view"]
 
 GOLDEN = 0x9E3779B97F4A7C15  # 2**64 divided by the golden ratio
 # For each name that a kernel may call: the Python function, and how to compile it.
-DEFINITIONS: dict[Callable[..., Any], tuple[Callable[..., Any], Style]] = {}
+DEFINITIONS: dict[Kernel, tuple[Kernel, Style]] = {}
 
 
-def kernel(function: Function) -> Function:
+def kernel[F: Kernel](function: F) -> F:
     """A function that allocates nothing. Its first argument is its input.
 
     Its caller allocates through the `Budget`, so the memory limit sees everything. Numba can
@@ -35,22 +36,22 @@ def kernel(function: Function) -> Function:
     return _callable_from_python(function, "kernel")
 
 
-def allocating_kernel(function: Function) -> Function:
+def allocating_kernel[F: Kernel](function: F) -> F:
     """A kernel that creates arrays of its own."""
     return _callable_from_python(function, "allocating")
 
 
-def inlined(function: Function) -> Function:
+def inlined[F: Kernel](function: F) -> F:
     """A small helper that becomes part of each kernel that calls it. To Python it stays Python."""
     return _define(function, function, "inlined")
 
 
-def view(function: Function) -> Function:
+def view[F: Kernel](function: F) -> F:
     """Like `inlined`, for a helper that returns part of an array, which a kernel may not do."""
     return _define(function, function, "view")
 
 
-def kernel_around(template: Function, **helpers: Callable[..., Any]) -> Function:
+def kernel_around[F: Kernel](template: F, **helpers: Kernel) -> F:
     """A kernel in which these names of the template stand for the helpers given.
 
     Numba cannot cache a kernel that gets another as an argument.
@@ -58,17 +59,17 @@ def kernel_around(template: Function, **helpers: Callable[..., Any]) -> Function
     code, names = template.__code__, template.__globals__ | helpers
     # The cache tells kernels apart by this name.
     name = ".".join([code.co_name, *(f"{h.__module__}.{h.__name__}" for h in helpers.values())])
-    return cast(Function, kernel(FunctionType(code.replace(co_qualname=name), names)))
+    return cast(F, kernel(FunctionType(code.replace(co_qualname=name), names)))
 
 
-def _define(name: Callable[..., Any], function: Function, style: Style) -> Function:
+def _define[F: Kernel](name: Kernel, function: F, style: Style) -> F:
     DEFINITIONS[name] = function, style
     interpreter.KERNEL_CODE.add(id(function.__code__))
-    return cast(Function, name)
+    return cast(F, name)
 
 
-def _callable_from_python(function: Function, style: Style) -> Function:
-    machine_code: Callable[..., Any] | None = None
+def _callable_from_python[F: Kernel](function: F, style: Style) -> F:
+    machine_code: Kernel | None = None
 
     @functools.wraps(function)
     def call(*arguments: Any, **named: Any) -> Any:
@@ -79,8 +80,6 @@ def _callable_from_python(function: Function, style: Style) -> Function:
                 return result
         if machine_code is None:
             with compile_clock.compiling():
-                from minsup_engines.runtime import compiler
-
                 machine_code = compiler.entry_point(call)
         return machine_code(*arguments, **named)
 

@@ -8,7 +8,6 @@ import functools
 import re
 import sys
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
@@ -16,10 +15,9 @@ from typing import Any
 import numba
 
 from minsup_engines.runtime import compiled, intrinsics, numba_private
-from minsup_engines.runtime.compiled import DEFINITIONS
+from minsup_engines.runtime.compiled import DEFINITIONS, Kernel
 from minsup_engines.runtime.intrinsics import INTRINSICS
 
-Kernel = Callable[..., Any]
 _BEHIND_EVERY_KERNEL = {compiled.__name__, intrinsics.__name__}
 
 

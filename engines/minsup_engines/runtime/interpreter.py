@@ -117,7 +117,7 @@ def attempt(
             allowance.spent += _STEPS_PER_CALL + n_bytes // _COPIED_BYTES_PER_STEP
             try:
                 return _plain(_count_steps(lambda: function(*arguments, **named), allowance))
-            except (_OutOfStepsError, ArithmeticError):
+            except _OutOfStepsError, ArithmeticError:
                 for array, before in saved:
                     array[...] = before
         allowance.is_open = _of_process.is_open = False

@@ -9,15 +9,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from time import perf_counter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from minsup_engines.runtime import interpreter
 from minsup_engines.runtime.budget import Budget
-
-Task = TypeVar("Task")
-Value = TypeVar("Value")
 
 ANY_LENGTH = 2**31 - 1
 _MOST_THREADS = 4096
@@ -70,7 +67,7 @@ class Job:
         if self.trace is not None:
             self.trace.append(Event(step, {name: _copy(value) for name, value in values.items()}))
 
-    def in_parallel(
+    def in_parallel[Task, Value](
         self, work: Callable[[Task], Value], tasks: Sequence[Task], cells: float = math.inf
     ) -> list[Value]:
         """`work(task)` for each task, in order. The first failure stops the others.
@@ -90,7 +87,9 @@ class Job:
         self.budget.check()
         return results
 
-    def _with_helpers(self, work: Callable[[Task], Value], tasks: Sequence[Task]) -> list[Value]:
+    def _with_helpers[Task, Value](
+        self, work: Callable[[Task], Value], tasks: Sequence[Task]
+    ) -> list[Value]:
         """This thread takes tasks too, so that brief work is over before the pool has woken."""
         results: list[Any] = [None] * len(tasks)
         failures: list[BaseException] = []

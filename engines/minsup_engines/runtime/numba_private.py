@@ -1,4 +1,4 @@
-"""Everything that rests on parts of Numba that are not public. Tested on 0.61 and 0.68."""
+"""Everything that rests on parts of Numba that are not public."""
 
 import gc
 import inspect
@@ -11,6 +11,7 @@ from numba import config, typeof, types
 from numba.core import caching, codegen, compiler, registry
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
+lazy from filelock import FileLock
 
 from minsup_engines.runtime import compile_clock
 
@@ -137,8 +138,6 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
     @contextmanager
     def locked(self, seconds: float) -> Iterator[None]:
         """Keep other processes from compiling this kernel. `TimeoutError` if one is doing so."""
-        from filelock import FileLock
-
         with ExitStack() as stack:
             if self.writable is not None:
                 path = Path(self.writable.cache_path, f"{self.writable._impl.filename_base}.lock")
@@ -147,7 +146,7 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
                     stack.enter_context(self._lock.acquire(seconds, poll_interval=0.02))
                 except TimeoutError:
                     raise
-                except (OSError, NotImplementedError):  # this file system has no locks
+                except OSError, NotImplementedError:  # this file system has no locks
                     pass
             yield
 

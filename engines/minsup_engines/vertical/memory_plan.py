@@ -23,7 +23,7 @@ class MemoryPlan(NamedTuple):
     threads: int
 
     @classmethod
-    def within(cls, memory: int, threads: int) -> "MemoryPlan":
+    def within(cls, memory: int, threads: int) -> MemoryPlan:
         return cls(memory, max(min(threads, memory // _THREAD_BYTES), 1))
 
     @property

@@ -12,12 +12,10 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO, Generic, NamedTuple, TypeVar
+from typing import IO, NamedTuple
 
 from minsup_engines.runtime.budget import Budget, OverBudgetError
 from minsup_engines.runtime.compiled import Array
-
-Record = TypeVar("Record", bound=tuple[Array, ...])
 
 # Other programs need the disk too.
 _SPARE_DISK_BYTES = 16_000_000
@@ -38,7 +36,7 @@ def free_disk(folder: Path | None) -> int:
     return shutil.disk_usage(folder or tempfile.gettempdir()).free - _SPARE_DISK_BYTES
 
 
-class Shelf(Generic[Record]):
+class Shelf[Record: tuple[Array, ...]]:
     """Records are named tuples of arrays. Any thread may add or read one.
 
     The file has no name, so it vanishes however the process ends. See `keep_in` for one that stays.

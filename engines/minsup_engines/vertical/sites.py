@@ -51,7 +51,7 @@ class Sorted(NamedTuple):
     checksum: int  # the sum of rank + 1 over all their items
 
     @classmethod
-    def together(cls, parts: Iterable["Sorted"]) -> "Sorted":
+    def together(cls, parts: Iterable[Sorted]) -> Sorted:
         bounds, checksums = zip(cls(0, 0), *parts, strict=True)
         return cls(max(bounds), sum(checksums))
 

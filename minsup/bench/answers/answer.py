@@ -27,7 +27,7 @@ class Answer:
     counts: Array  # NO_COUNT where the miner gave none
 
     @classmethod
-    def of(cls, found: Found) -> "Answer":
+    def of(cls, found: Found) -> Answer:
         code_of: dict[str, int] = defaultdict(count().__next__)
         codes: list[int] = []
         ends, counts = [0], []
@@ -39,7 +39,7 @@ class Answer:
         return cls(list(code_of), *columns)
 
     @classmethod
-    def of_result(cls, result: FrequentItemsets) -> "Answer":
+    def of_result(cls, result: FrequentItemsets) -> Answer:
         itemsets = result.in_memory()
         sizes = np.repeat(np.arange(1, len(itemsets.per_size) + 1), itemsets.per_size)
         counts = itemsets.counts.astype(np.int64)
@@ -54,5 +54,5 @@ class Answer:
     def has_counts(self) -> bool:
         return not (self.counts[self.sizes > 0] == NO_COUNT).any()
 
-    def renamed(self, name: Callable[[str], str]) -> "Answer":
+    def renamed(self, name: Callable[[str], str]) -> Answer:
         return replace(self, labels=list(map(name, self.labels)))

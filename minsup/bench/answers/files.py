@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pyarrow.parquet as pq
 
 from minsup.bench.answers.answer import NO_COUNT, Answer
 from minsup.bench.outsiders.peers import Found
@@ -90,8 +91,6 @@ def _split(itemset: str, separator: str) -> list[str]:
 
 
 def _parquet(content: bytes) -> Found:
-    import pyarrow.parquet as pq
-
     table = pq.read_table(pa.BufferReader(content), columns=["itemset", "count"])
     return zip(table["itemset"].to_pylist(), map(_count, table["count"].to_pylist()), strict=True)
 

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
+lazy from memory_profiler import memory_usage
 
 from minsup.bench.measuring import case
 from minsup.bench.plan import Plan, Point
@@ -22,7 +23,6 @@ from minsup.workers import gauges
 from minsup.workers.timing import TimedCall
 from minsup.workers.worker import POLL_SECONDS, Limits, Worker, WorkerError
 
-Value = TypeVar("Value")
 Curve = tuple[tuple[float, int], ...]
 
 _CURVE_POLL_SECONDS = 0.002
@@ -91,7 +91,7 @@ class Measurer(ABC):
         self.runs.append(run)
         return run
 
-    def on_the_clock(
+    def on_the_clock[Value](
         self, worker: Worker, step: Callable[[], Value], limits: Limits, watch: Callable[[], object]
     ) -> Value:
         """The call that is measured. If a limit ends it, how far it had come is kept."""
@@ -107,7 +107,7 @@ class Measurer(ABC):
     def reached(self, seconds: float, size: int, filled_by: str | None = None) -> None:
         self.known.update(reached_seconds=seconds, reached_bytes=size, filled_by=filled_by)
 
-    def aside(self, step: Callable[[], Value]) -> Value:
+    def aside[Value](self, step: Callable[[], Value]) -> Value:
         """Converting the data or checking the answer, to which the point's limits do not apply."""
         try:
             return self.worker.call(step, self.aside_limits, self.watch)
@@ -142,8 +142,6 @@ class Measurer(ABC):
 
 
 def _sample(worker: Worker, watch: Callable[[], object], readings: list[tuple[float, int]]) -> None:
-    from memory_profiler import memory_usage
-
     watch()
     if pid := worker.pid:
         with contextlib.suppress(psutil.Error, TypeError):  # it has just died

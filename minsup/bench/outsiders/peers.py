@@ -8,11 +8,18 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib.util import find_spec
 from itertools import chain, combinations, pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 # Each repeat imports this module in a new process, so it imports no library until one is needed.
-if TYPE_CHECKING:
-    from minsup.model.transactions import Transactions
+lazy import fim
+lazy import numpy as np
+lazy import pandas as pd
+lazy import rusket
+lazy from efficient_apriori import itemsets_from_transactions
+lazy from mlxtend import frequent_patterns
+lazy from scipy.sparse import csr_matrix
+
+lazy from minsup.model.transactions import Transactions
 
 # Labels, with their count if the miner gave one.
 Found = Iterable[tuple[Iterable[Any], int | None]]
@@ -25,7 +32,7 @@ class Peer(NamedTuple):
     title: str
     package: str  # on PyPI
     module: str
-    convert: Callable[["Transactions"], Any]
+    convert: Callable[[Transactions], Any]
     mine: Callable[..., Any]  # (converted data, minimum count), and kind= unless it is all
     # (what `mine` returned, the data), and kind= likewise. None for a peer that only counts: its
     # `mine` takes baskets one by one, and returns {(size, count): number of itemsets}.
@@ -39,11 +46,11 @@ class Peer(NamedTuple):
         return find_spec(self.module) is not None
 
 
-def code_lists(data: "Transactions") -> list[list[int]]:
+def code_lists(data: Transactions) -> list[list[int]]:
     return [data.codes[start:end].tolist() for start, end in pairwise(data.offsets.tolist())]
 
 
-def _labelled(found: Iterable[tuple[Iterable[Any], int]], data: "Transactions") -> Found:
+def _labelled(found: Iterable[tuple[Iterable[Any], int]], data: Transactions) -> Found:
     return (([data.items[int(code)] for code in codes], count) for codes, count in found)
 
 
@@ -61,8 +68,6 @@ def _pyfim(
     kind: str = "all",
     report: str = "a",
 ) -> Any:
-    import fim
-
     if kind != "all" or report == "#":
         # PyFIM leaves out what is in every transaction. With an empty one, nothing is.
         baskets, target = chain(baskets, [()]), {"all": "s", "closed": "c", "maximal": "m"}[kind]
@@ -70,7 +75,7 @@ def _pyfim(
     return getattr(fim, algorithm)(baskets, target=target, supp=-min_count, zmin=1, report=report)
 
 
-def _pyfim_itemsets(found: Any, data: "Transactions", kind: str = "all") -> Found:
+def _pyfim_itemsets(found: Any, data: Transactions, kind: str = "all") -> Found:
     """PyFIM leaves out the itemsets made only of items that are in every transaction."""
     yield from _labelled(found, data)
     everywhere = (data.item_counts == len(data)).nonzero()[0].tolist() if kind == "all" else []
@@ -80,10 +85,7 @@ def _pyfim_itemsets(found: Any, data: "Transactions", kind: str = "all") -> Foun
         yield from _labelled(((codes, len(data)) for codes in omitted), data)
 
 
-def _sparse_matrix(data: "Transactions") -> Any:
-    import numpy as np
-    from scipy.sparse import csr_matrix
-
+def _sparse_matrix(data: Transactions) -> Any:
     ones = np.ones(len(data.codes), bool)
     matrix = csr_matrix((ones, data.codes, data.offsets), (len(data), len(data.items)), copy=True)
     matrix.sort_indices()
@@ -91,15 +93,11 @@ def _sparse_matrix(data: "Transactions") -> Any:
 
 
 def _rusket(algorithm: str, matrix: Any, min_count: int) -> Any:
-    import rusket
-
     share = _share(min_count, matrix.shape[0])
     return getattr(rusket, algorithm)(matrix, min_support=share, use_colnames=False)
 
 
-def _one_hot_frame(data: "Transactions") -> Any:
-    import pandas as pd
-
+def _one_hot_frame(data: Transactions) -> Any:
     matrix = _sparse_matrix(data)
     if len(data) * len(data.items) <= _MOST_DENSE_CELLS:
         return pd.DataFrame(matrix.toarray())
@@ -107,25 +105,21 @@ def _one_hot_frame(data: "Transactions") -> Any:
 
 
 def _mlxtend(algorithm: str, frame: Any, min_count: int) -> Any:
-    from mlxtend import frequent_patterns
-
     return getattr(frequent_patterns, algorithm)(frame, min_support=_share(min_count, len(frame)))
 
 
-def _frame_itemsets(frame: Any, data: "Transactions") -> Found:
+def _frame_itemsets(frame: Any, data: Transactions) -> Found:
     counts = (round(support * len(data)) for support in frame["support"])
     return _labelled(zip(frame["itemsets"], counts, strict=True), data)
 
 
 def _efficient_apriori(baskets: list[list[int]], min_count: int) -> Any:
-    from efficient_apriori import itemsets_from_transactions
-
     # By default it stops at 8 items.
     longest = max(map(len, baskets))
     return itemsets_from_transactions(baskets, _share(min_count, len(baskets)), longest + 1)[0]
 
 
-def _levels_itemsets(levels: Any, data: "Transactions") -> Found:
+def _levels_itemsets(levels: Any, data: Transactions) -> Found:
     return _labelled((entry for level in levels.values() for entry in level.items()), data)
 
 

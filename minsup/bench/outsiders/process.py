@@ -14,11 +14,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import numpy as np
+lazy from xopen import xopen
+
 from minsup.bench.outsiders import functions
 from minsup.bench.outsiders.commands import Program
 from minsup.bench.outsiders.peers import PEERS
 from minsup.workers import gauges, serve
 from minsup.workers.timing import TimedCall, timed
+lazy from minsup import api
+lazy from minsup_engines.runtime.compiled import always_compile
 
 READING = "reading"  # the worker's note while a file is being fed to the miner
 _MOST_NUMBERS = 10**7
@@ -103,9 +108,6 @@ def _reader(call: MinerCall, convert: Callable[[Any], Any]) -> tuple[Any, Callab
         return tiny, lambda: form
     if call.reading == "lines":
         return [[1, 2], [1, 2]], _LineFeeder(call.source).baskets
-    from minsup import api
-    from minsup_engines.runtime.compiled import always_compile
-
     always_compile()
     api.load(call.source)  # so that the reader is compiled
     return convert(api.load([[1, 2], [1, 2]])), lambda: convert(api.load(call.source))
@@ -119,9 +121,6 @@ class _LineFeeder:
     """
 
     def __init__(self, path: Path) -> None:
-        import numpy as np
-        from xopen import xopen
-
         self._parse: Any = partial(np.fromstring, dtype=np.int64, sep=" ")
         self._numbers = np.arange(min(path.stat().st_size, _MOST_NUMBERS)).astype(object)
         self._larger: dict[int, int] = {}

@@ -46,7 +46,7 @@ class StudyData:
     numbers: dict[str, str]  # for those, each label that has another number in a command's file
 
     @classmethod
-    def read(cls, source: Path | str, name: str | None, reading: dict[str, Any]) -> "StudyData":
+    def read(cls, source: Path | str, name: str | None, reading: dict[str, Any]) -> StudyData:
         data = _load(source, reading)
         is_small = len(data) <= _MOST_SHOWN_TRANSACTIONS and len(data.codes) <= _MOST_SHOWN_CELLS
         numbers = zip(map(str, data.items), item_numbers(data), strict=True) if is_small else ()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
 
@@ -16,10 +16,9 @@ from minsup.model.errors import InputError, LimitError
 from minsup.model.options import Kind
 from minsup.model.reading import ReadingOptions
 
-Item = TypeVar("Item")
 Place = tuple[str | int, ...]  # such as ("miner", 0, "engine")
 
-Several = Annotated[
+type Several[Item] = Annotated[
     list[Item],
     BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
     Field(min_length=1),

@@ -27,7 +27,7 @@ class TableLayout:
         self.fits = self.n_columns == 1
         widths = [svg.text_width(name, svg.SMALL_SIZE) for name in table.header]
         for row in (*table.rows, *table.final):
-            widths = list(map(max, widths, map(cell_width, row.cells)))
+            widths = list(map(max, widths, map(cell_width, row.cells), strict=True))
         *starts, end = accumulate((width + _CELL_GAP for width in widths), initial=_MARGIN)
         self.starts, self.column_width = tuple(starts), end - _CELL_GAP + _MARGIN
 

@@ -38,7 +38,7 @@ def with_header(grid: Grid, options: Options) -> tuple[Grid, list[str]]:
     return _under_header(top, row, notes), notes
 
 
-def _under_header(top: "_Top", row: int, notes: list[str]) -> Grid:
+def _under_header(top: _Top, row: int, notes: list[str]) -> Grid:
     names, body = top.rows[row], top.grid.rows(row + 1)
     if len(body) and (body.lengths[:200] == len(names) + 1).all() and Sample(body).counts_up(0):
         names = names if vocabulary.names_id(names[0]) else ["", *names]  # R's row names

@@ -28,7 +28,7 @@ class Sample:
         self.role = cache(lambda column: vocabulary.role(grid.heading(column)))
         self.kind, self.distinct = cache(self._kind), cache(self._distinct)
 
-    def without(self, columns: list[int]) -> "Sample":
+    def without(self, columns: list[int]) -> Sample:
         return Sample(self.grid, sorted({*self.columns} - {*columns})) if columns else self
 
     def named(self, *roles: str) -> list[int]:

@@ -10,6 +10,8 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from minsup.data.arrays import looked_up, without_places
 from minsup.data.assembly import picker
@@ -79,9 +81,6 @@ def _by_arrow(text: bytes, mark: str, quote: str, separator: str) -> Grid:
 
     Its CSV reader takes no ragged rows or titles, and copies every cell first.
     """
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     require_room_for_text(text, mark.encode())
     shares = _shares(text, mark, quote)
     blank = _arrow(pa.large_string(), 1, np.zeros(2, np.int64), b"")
@@ -126,9 +125,6 @@ def _shares(text: bytes, mark: str, quote: str) -> list[_Share]:
 
 
 def _coded(blocks: list[Array], mark: str, quote: str) -> _Share | None:
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     is_small = sum(map(len, blocks)) < 2**31
     kind, width = (pa.string(), np.int32) if is_small else (pa.large_string(), np.int64)
     cells, row_ends = [], []
@@ -165,8 +161,6 @@ def _cell_ends(block: Array, mark: int, quote: int) -> Array | None:
 
 def _arrow(kind: Any, length: int, *buffers: Any) -> Any:
     """`pa.array` and `to_numpy` would import pandas."""
-    import pyarrow as pa
-
     return pa.Array.from_buffers(kind, length, [None, *map(pa.py_buffer, buffers)])
 
 

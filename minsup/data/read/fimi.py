@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
+lazy import pyarrow as pa
 
 from minsup.data.read.room import BYTES_PER_VALUE, LONGEST_LINE
 from minsup.model.errors import InputError, LimitError
@@ -137,8 +138,6 @@ def _recode_by_table(ids: Array, highest: int) -> tuple[Array, Array]:
 
 
 def _recode_by_hash(ids: Array) -> tuple[Array, Array]:
-    import pyarrow as pa
-
     encoded = pa.array(ids).dictionary_encode()
     distinct, code_of = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
     return code_of.astype(np.int32)[encoded.indices.to_numpy()], distinct

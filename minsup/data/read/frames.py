@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import csc_array
 
 from minsup.data.assembly import noted
 from minsup.data.infer import vocabulary
@@ -103,8 +104,6 @@ def _as_matrix(frame: pd.DataFrame) -> Transactions | None:
 
 
 def _sparse(frame: pd.DataFrame) -> Any:
-    from scipy.sparse import csc_array
-
     rows, amounts = [], []
     for _, column in frame.items():
         values: Any = column.array
@@ -119,7 +118,7 @@ def _sparse(frame: pd.DataFrame) -> Any:
     return csc_array((np.concatenate(amounts), np.concatenate(rows), starts), shape=frame.shape)
 
 
-def _holds_baskets(column: "pd.Series[Any]") -> bool:
+def _holds_baskets(column: pd.Series[Any]) -> bool:
     values = column.iloc[:200].dropna() if column.iloc[:200].notna().any() else column.dropna()
     return len(values) > 0 and isinstance(values.iloc[0], _BASKET_TYPES)
 
@@ -137,7 +136,7 @@ def frame_grid(frame: pd.DataFrame) -> Grid:
     return grid_of(np.arange(rows + 1) * width, codes.ravel(), labels, _names(frame))
 
 
-def _factorized(column: "pd.Series[Any]") -> tuple[Array, list[Any]]:
+def _factorized(column: pd.Series[Any]) -> tuple[Array, list[Any]]:
     """A code for each cell, which is -1 if it is missing, and the value of each code."""
     try:
         codes, distinct = pd.factorize(column)

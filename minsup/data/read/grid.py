@@ -62,11 +62,11 @@ class Grid:
     def row(self, row: int) -> Array:
         return self.codes[self.offsets[row] : self.offsets[row + 1]]
 
-    def rows(self, start: int, stop: int | None = None) -> "Grid":
+    def rows(self, start: int, stop: int | None = None) -> Grid:
         stop = len(self) if stop is None else min(stop, len(self))
         return replace(self, offsets=self.offsets[start : stop + 1], lines=self.lines[start:stop])
 
-    def take(self, rows: Array) -> "Grid":
+    def take(self, rows: Array) -> Grid:
         """The rows where this mask is true."""
         codes = self.cells()[np.repeat(rows, self.lengths)]
         offsets = offsets_of(self.lengths[rows])
@@ -158,7 +158,7 @@ class Grid:
         kept = np.flatnonzero(looked_up(wanted, places) & (codes != BLANK))
         return np.searchsorted(kept, offsets), codes[kept], places[kept]
 
-    def trimmed(self) -> "Grid":
+    def trimmed(self) -> Grid:
         """Without blank rows, and without the blanks that end a row."""
         if self.lengths.all() and self.cells().all():
             return self

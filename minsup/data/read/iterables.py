@@ -99,7 +99,7 @@ def _from_integers(rows: list[Any], offsets: Array) -> Transactions | None:
             deque(map(collected.fromlist, rows), 0)
         except TypeError:  # the baskets may be tuples or sets
             collected = array.array("I", chain.from_iterable(rows))
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         return None
     ids = np.frombuffer(collected, np.uint32)
     if (span := int(ids.max()) + 1) > min(8 * len(ids) + 100_000, 2**31):

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from minsup.data.infer import vocabulary
 from minsup.data.layouts import from_grid
@@ -16,6 +17,7 @@ from minsup.data.read.matrices import from_dense, from_sparse, is_binary, wants_
 from minsup.data.read.room import require_room_for_cells
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
+lazy from minsup.data.read.frames import from_frame
 
 
 def from_object(source: Any, options: Options) -> Transactions:
@@ -72,8 +74,6 @@ def _from_table(source: Any, options: Options) -> Transactions | None:
     elif hasattr(source, "to_pandas") and hasattr(source, "columns"):  # Arrow and Polars
         source = source.to_pandas()
     if _is_instance(source, "pandas", "DataFrame"):
-        from minsup.data.read.frames import from_frame
-
         return from_frame(source, options)
     return None
 
@@ -103,10 +103,6 @@ def _mapped_rows(source: Mapping[Any, Any], options: Options) -> Iterable[Any]:
 
 
 def _from_records(records: list[Any], options: Options) -> Transactions:
-    import pandas as pd
-
-    from minsup.data.read.frames import from_frame
-
     if not all(isinstance(record, Mapping) for record in records):
         raise InputError("Some rows are mappings and some are not. Use one form for all.")
     require_room_for_cells(len(records) * len(set().union(*records)), len(records))

@@ -23,7 +23,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 # Each optional decompressor has an error class of its own.
-_DECOMPRESSORS = ("isal", "igzip", "zlib_ng", "backports.zstd", "compression.zstd", "_zstd")
+_DECOMPRESSORS = ("isal", "igzip", "zlib_ng", "compression.zstd", "_zstd")
 
 
 class Upload(NamedTuple):

@@ -22,6 +22,7 @@ from minsup.data.read.sources import opened
 from minsup.data.read.text import HEAD
 from minsup.model.errors import InputError
 from minsup_engines.common.streams import Stream
+lazy from minsup.data.catalog import entry_named
 
 _FIMI_TEXT = re.compile(rb"(?:\xef\xbb\xbf)?[0-9 \t\r\n]*")
 _MAGIC_BYTES = 16
@@ -34,7 +35,7 @@ class FileState(NamedTuple):
     inode: int
 
     @classmethod
-    def of(cls, path: Path) -> "FileState":
+    def of(cls, path: Path) -> FileState:
         status = path.stat()
         return cls(status.st_size, status.st_mtime_ns, status.st_ino)
 
@@ -52,7 +53,7 @@ class FimiFile:
     @classmethod
     def find(
         cls, source: Any, reading: Mapping[str, Any] = {}, least_bytes: int = 0
-    ) -> "FimiFile | None":
+    ) -> FimiFile | None:
         """The file behind a path or a catalog name, if it can be read twice and begins as FIMI.
 
         It must also hold about `least_bytes` of text.
@@ -61,11 +62,8 @@ class FimiFile:
             return None
         path = Path(os.path.expanduser(os.fsdecode(source)))
         title = path.name
-        if isinstance(source, str) and not os.path.isfile(path):
-            from minsup.data.catalog import CATALOG
-
-            if entry := {name.lower(): each for name, each in CATALOG.items()}.get(source.lower()):
-                path, title, reading = entry.path(), entry.name, {**entry.options, **reading}
+        if isinstance(source, str) and not os.path.isfile(path) and (entry := entry_named(source)):
+            path, title, reading = entry.path(), entry.name, {**entry.options, **reading}
         if not os.path.isfile(path) or not os.access(path, os.R_OK):
             return None
         state = FileState.of(path)

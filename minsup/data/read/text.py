@@ -4,6 +4,8 @@ import io
 import re
 import unicodedata
 
+lazy import chardet
+
 from minsup.data.options import spelled
 from minsup.data.read.room import require_room
 from minsup.model.errors import InputError
@@ -40,8 +42,6 @@ def as_utf8(content: bytes, name: str, encoding: str | None) -> tuple[bytes, lis
 
 
 def _detected(content: bytes) -> str | None:
-    import chardet
-
     return chardet.detect(
         content,
         encoding_era=chardet.EncodingEra.MODERN_WEB,

@@ -205,5 +205,7 @@ def _grid(
         tones: list[Tone] = [
             "focus" if (y, x) in marked else "bare" if 2 in (x, y) else "plain" for x in range(3)
         ]
-        rows.append(Row((name, *((chip,) for chip in map(Chip, map(_amount, counts), tones)))))
+        rows.append(
+            Row((name, *((chip,) for chip in map(Chip, map(_amount, counts), tones, strict=True))))
+        )
     return Listing(title, ("", table.consequent, f"no {table.consequent}", "all"), tuple(rows))

@@ -60,7 +60,9 @@ def _latex(passage: Passage) -> str:
     if not passage.table:
         return _fitted(passage.paragraph, _TEXT_WIDTH)
     widths = _column_widths(passage.table)
-    header, *rows = (" & ".join(map(_fitted, row, widths)) + r" \\" for row in passage.table)
+    header, *rows = (
+        " & ".join(map(_fitted, row, widths, strict=True)) + r" \\" for row in passage.table
+    )
     columns = "".join(f"P{{{width:.1f}em}}" for width in widths)
     top = [rf"\begin{{longtable}}[l]{{@{{}}{columns}@{{}}}}", r"\toprule", header, r"\midrule"]
     return "\n".join(

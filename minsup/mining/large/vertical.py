@@ -24,6 +24,7 @@ from minsup_engines.vertical import engine
 from minsup_engines.vertical.database import Database, database_of
 from minsup_engines.vertical.found import Found
 from minsup_engines.vertical.sites import LocalSite, Site, rows_of_stream
+lazy from minsup.mining.large.cluster import Cluster
 
 
 def mine_vertical(data: Transactions, job: Job, request: Request) -> ItemsetStore:
@@ -71,8 +72,6 @@ def _opened(
         if request.client is None:
             yield LocalSite(job, request.work_dir), work
         else:
-            from minsup.mining.large.cluster import Cluster
-
             yield stack.enter_context(Cluster(job, request)), work
 
 

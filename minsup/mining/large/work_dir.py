@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
+lazy import fcntl
 
 from minsup.model.errors import InputError
 from minsup.output.files import write_failure
@@ -80,7 +81,7 @@ class WorkDirectory:
             content = json.loads(self._path(_STATE).read_bytes())
             saved, self._extents = dict(content["settings"]), dict(content["extents"])
             self.state = dict(content["state"])
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise self._refusal("is damaged: its state cannot be read") from None
         if other := [name for name, value in self._settings.items() if saved.get(name) != value]:
             raise self.mismatch(other)
@@ -102,8 +103,6 @@ def claimed(folder: Path) -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    import fcntl
-
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         try:
@@ -121,7 +120,7 @@ def holds_loaded_run(folder: Path) -> bool:
     """Whether the run to resume had its transactions in memory."""
     try:
         return bool(json.loads((folder / (_PREFIX + _STATE)).read_bytes())["settings"]["loading"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return False
 
 

@@ -6,6 +6,7 @@ liac-arff and SciPy both refuse files that Weka reads, such as its own `supermar
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -83,8 +84,7 @@ def read_arff(text: bytes, name: str, options: Options) -> Transactions:
     require_room(len(rows) * len(names) * BYTES_PER_VALUE // 2, name)
     unsaid = [attribute.unsaid for attribute in attributes]
     dense = [
-        list(map(row.get, range(len(names)), unsaid)) if isinstance(row, dict) else row
-        for row in rows
+        list(starmap(row.get, enumerate(unsaid))) if isinstance(row, dict) else row for row in rows
     ]
     grid = replace(rows_grid(dense, names), lines=np.array(numbers))
     return from_grid(grid, options, usual="categorical")
@@ -119,7 +119,7 @@ def _row(words: list[str], attributes: list[_Attribute]) -> dict[int, str] | lis
     if words[0] != "{":
         if len(words) != len(attributes):
             raise ValueError(f"{len(words)} values stand for {len(attributes)} attributes")
-        return list(map(_Attribute.label, attributes, words))
+        return list(map(_Attribute.label, attributes, words, strict=True))
     columns = [int(word) if word.isdecimal() else len(attributes) for word in words[1:-1:2]]
     if words[-1] != "}" or len(words) % 2 or max(columns, default=-1) >= len(attributes):
         raise ValueError("a sparse row is pairs of an attribute's number and a value, in braces")

@@ -2,18 +2,19 @@
 
 from typing import Any
 
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as pq
+
 from minsup.data.assembly import relabelled
 from minsup.data.options import Options
 from minsup.data.read.formats.cells import cell_text
 from minsup.data.read.room import BYTES_PER_VALUE, require_room
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
+lazy from minsup.data.read.frames import from_frame
 
 
 def parquet_frame(content: bytes, name: str) -> Any:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     try:
         file = pq.ParquetFile(pa.BufferReader(content))
         require_room(_unpacked_size(file.metadata), name)
@@ -23,8 +24,6 @@ def parquet_frame(content: bytes, name: str) -> Any:
 
 
 def read_parquet(content: bytes, name: str, options: Options) -> Transactions:
-    from minsup.data.read.frames import from_frame
-
     return relabelled(from_frame(parquet_frame(content, name), options), cell_text)
 
 

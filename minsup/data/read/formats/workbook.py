@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
+lazy from xml.etree.ElementTree import fromstring
+
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from minsup.data.assembly import noted
 from minsup.data.layouts import from_grid
@@ -69,8 +72,6 @@ def _is_ods(content: bytes) -> bool:
 
 def _merges_in_ods(content: bytes, sheet: str) -> Iterator[tuple[int, int, int]]:
     """The row, column and height of each cell, which Calamine reports only for Excel."""
-    from xml.etree.ElementTree import fromstring
-
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         xml = archive.read("content.xml")
     if b"number-rows-spanned" not in xml:
@@ -89,8 +90,6 @@ def _merges_in_ods(content: bytes, sheet: str) -> Iterator[tuple[int, int, int]]
 
 
 def _sheet(book: Any, name: str, wanted: str | int | None, with_merges: bool = False) -> Any:
-    from python_calamine import CalamineError, SheetVisibleEnum
-
     named = partial(book.get_sheet_by_name, load_merged_cells=with_merges)
     try:
         if wanted is not None:
@@ -102,8 +101,6 @@ def _sheet(book: Any, name: str, wanted: str | int | None, with_merges: bool = F
 
 
 def _opened(content: bytes, name: str) -> Any:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         if zipfile.is_zipfile(io.BytesIO(content)):
             require_room(_declared_cells(content) * BYTES_PER_VALUE, name)

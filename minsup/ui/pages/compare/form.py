@@ -46,7 +46,7 @@ class Form:
     seconds: int = 10
     megabytes: int = 1000
 
-    def filled(self, supports: Sequence[str], n_transactions: int) -> "Form":
+    def filled(self, supports: Sequence[str], n_transactions: int) -> Form:
         suited = {
             "support": supports,
             "count": [to_count(n_transactions, support, None) for support in supports],
@@ -79,7 +79,7 @@ class Form:
         )
 
     @classmethod
-    def of(cls, plan: Plan) -> "Form":
+    def of(cls, plan: Plan) -> Form:
         """The nearest form that this app can run: other people's code is left out."""
         first = plan.points[0]
         if plan.swept not in SWEPT:

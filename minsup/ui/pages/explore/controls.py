@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeVar, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 import streamlit as st
 
@@ -18,8 +18,6 @@ from minsup.output import text
 from minsup.rules.chance import shuffles
 from minsup.ui import dataset, settings, work
 from minsup.ui.settings import Choice, Number
-
-Value = TypeVar("Value")
 
 CAPACITY = Capacity.within(work.LIMITS.visitor_bytes, work.LIMITS.memory)
 
@@ -137,7 +135,7 @@ def adopt(inquiry: Inquiry) -> None:
     MAX_LEN.set(inquiry.max_len)
 
 
-def _cached(label: str, function: Callable[..., Value], *arguments: Any) -> Value:
+def _cached[Value](label: str, function: Callable[..., Value], *arguments: Any) -> Value:
     """What follows from a public dataset alone is computed once for all visitors."""
     cached = work.cached_for_all if dataset.chosen_key() in CATALOG else work.cached
     return cached(function, *arguments, label=label)
