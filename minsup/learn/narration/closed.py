@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from minsup.learn.narration import shared
-from minsup.learn.narration.scene import Chip, Listing, Row, Step, chips, tone_if
+from minsup.learn.narration.scene import Chip, Listing, Row, Step, chips
 from minsup.learn.readers.condensed import Condensed, condensed
 from minsup.learn.readers.recording import Itemset, Recording
 from minsup.learn.words import braced, listed, verb
@@ -25,20 +25,23 @@ _MOST_RECOVERED = 4
 
 def narrate(recording: Recording) -> Iterator[Step]:
     found = condensed(recording)
-    baskets = shared.basket_table(shared.all_baskets(recording))
+    baskets = shared.basket_table(recording.baskets)
     text = (
         f"At count {recording.min_count} these transactions have "
         f"{counted(len(found.frequent), 'frequent itemset')}. An itemset can be left out if a "
         "superset, a larger itemset that holds it, tells us all about it."
     )
     yield Step("Start", "itemset", text, (baskets, shared.count_table("Frequent", found.frequent)))
+    table = _verdicts(found)
     for place, itemset in enumerate(found.frequent):
         larger = found.larger(itemset)
         equal = [other for other, count in larger.items() if count == found.frequent[itemset]]
         line = "maximal" if itemset in found.maximal else "compare" if equal else "closed"
-        panels = (_verdicts(found, place), shared.count_table("Frequent supersets", larger, equal))
+        supersets = shared.count_table("Frequent supersets", larger, equal)
         text = f"{braced(itemset)} has count {found.frequent[itemset]}. {reason(found, itemset)}"
-        yield Step(f"Size {len(itemset)}", line, text, panels)
+        yield Step(
+            f"Size {len(itemset)}", line, text, (table.up_to(place, lists_rest=True), supersets)
+        )
     closed = shared.count_table("Closed", found.closed)
     maximal = shared.count_table("Maximal", found.maximal)
     text = (
@@ -94,15 +97,11 @@ def recovery(found: Condensed, itemset: Itemset) -> str:
     )
 
 
-def _verdicts(found: Condensed, current: int) -> Listing:
+def _verdicts(found: Condensed) -> Listing:
     def kind(itemset: Itemset) -> Chip:
         if itemset in found.maximal:
             return Chip("★ maximal", "good")
         return Chip("● closed", "match") if itemset in found.closed else Chip("left out", "bare")
 
-    final = tuple(
-        Row((chips(itemset), str(count), (kind(itemset),)), tone_if(place == current, "focus"))
-        for place, (itemset, count) in enumerate(found.frequent.items())
-    )
-    rows = (*final[: current + 1], *(Row((*row.cells[:2], "")) for row in final[current + 1 :]))
-    return Listing("Frequent", ("itemset", "count", ""), rows, final)
+    rows = (Row((chips(s), str(count), (kind(s),))) for s, count in found.frequent.items())
+    return Listing("Frequent", ("itemset", "count", ""), tuple(rows))

@@ -23,7 +23,7 @@ def narrate(recording: Recording) -> Iterator[Step]:
         "The data is turned on its side: each frequent item, rarest first, has a 1 for each "
         "transaction that holds it. Itemsets grow only by later items."
     )
-    everywhere = tuple(range(len(recording.baskets)))
+    everywhere = tuple(recording.baskets)
     items = [(item,) for item in recording.ranked]
     yield Step("Items", "list", text, (_bit_table("Items", items, everywhere, recording),))
     found: dict[Itemset, int] = {}
@@ -85,7 +85,7 @@ def _projection(visit: Visit, kept: list[Extension], recording: Recording) -> It
         text += "No later item occurs there, so it grows no further."
     pairs = {(item, tried.item): tried.support for tried in visit.tried}
     panels = (
-        shared.basket_table(shared.sorted_baskets(recording), visit.items),
+        shared.basket_table(recording.sorted_baskets, visit.items),
         shared.basket_table(rows, title=f"After {item}"),
         shared.verdict_table("Pairs", pairs, recording.min_count),
     )

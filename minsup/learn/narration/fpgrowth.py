@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from minsup.learn.narration import shared
 from minsup.learn.narration.scene import Listing, Row, Step, Tone, Tree, chips
-from minsup.learn.readers.recording import Itemset, Recording
+from minsup.learn.readers.recording import Baskets, Itemset, Recording
 from minsup.learn.readers.trees import (
     Conditional,
     LabelledTree,
@@ -25,14 +25,13 @@ def narrate(recording: Recording) -> Iterator[Step]:
     if not recording.ranked:
         return
     tree, paths = fp_tree(recording.trace), dict(enumerate(basket_paths(recording)))
-    first = "most frequent" if recording.options["order"] == "frequent" else "rarest"
     text = (
-        f"Each transaction keeps its frequent items, {first} first: {listed(tree.header, 8)}. "
-        "Transactions that begin alike will share a path."
+        f"Each transaction keeps its frequent items, {recording.leading} first: "
+        f"{listed(tree.header, 8)}. Transactions that begin alike will share a path."
     )
     panels = (
-        shared.basket_table(shared.all_baskets(recording), out=shared.infrequent_items(recording)),
-        shared.count_table("Order", shared.singles(tree.header, tree.header)),
+        shared.basket_table(recording.baskets, out=recording.infrequent),
+        shared.count_table("Order", shared.singles(tree.header)),
         shared.basket_table(paths, title="Sorted"),
     )
     yield Step("Items", "sort", text, panels)
@@ -43,7 +42,7 @@ def narrate(recording: Recording) -> Iterator[Step]:
             yield _conditional_tree(conditional, recording)
 
 
-def _growing(tree: LabelledTree, paths: shared.Baskets) -> Iterator[Step]:
+def _growing(tree: LabelledTree, paths: Baskets) -> Iterator[Step]:
     counts: Counter[Itemset] = Counter()
     for place, path in paths.items():
         tones: dict[Itemset, Tone] = {
@@ -51,7 +50,7 @@ def _growing(tree: LabelledTree, paths: shared.Baskets) -> Iterator[Step]:
         }
         text = _insertion(transaction(place), path, sum(node in counts for node in tones))
         counts.update(tones.keys())
-        listing = shared.basket_table(paths, current=place, title="Sorted")
+        listing = shared.basket_table(paths, places=[place], title="Sorted")
         yield Step("Tree", "insert", text, (listing, Tree("FP-tree", tree, dict(counts), tones)))
     text = (
         f"The tree holds {counted(sum(map(len, paths.values())), 'item')} in "
@@ -108,7 +107,7 @@ def _conditional_tree(conditional: Conditional, recording: Recording) -> Step:
     base, least = _base_table(conditional, rare), recording.min_count
     if not tree.nodes:
         text = f"No item reaches {least} in this base, so {braced(suffix)} grows no further."
-        tally = shared.verdict_table("Items in the base", shared.singles(counts, counts), least)
+        tally = shared.verdict_table("Items in the base", shared.singles(counts), least)
         return Step(_chapter(conditional), "tree", text, (base, tally))
     text = f"Every item in the base reaches {least}. "
     if rare:

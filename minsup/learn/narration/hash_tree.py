@@ -16,7 +16,7 @@ from minsup.learn.narration.scene import (
 )
 from minsup.learn.readers.hash_trees import CandidateTree, Route
 from minsup.learn.readers.levels import CandidateLevel
-from minsup.learn.readers.recording import Itemset
+from minsup.learn.readers.recording import Baskets, Itemset
 from minsup.learn.words import braced, joined, listed, named, transaction, verb
 from minsup.output.text import counted
 
@@ -26,7 +26,7 @@ _LEAF_CHARACTERS = 64
 _MOST_LEAVES = 14
 
 
-def counting(level: CandidateLevel, tree: CandidateTree, baskets: shared.Baskets) -> Iterator[Step]:
+def counting(level: CandidateLevel, tree: CandidateTree, baskets: Baskets) -> Iterator[Step]:
     chapter, n = f"Level {level.k}", len(level.counted)
     lists = [joined(tree.items_of(branch)) for branch in range(tree.fan_out)]
     signs = lists if max(map(len, lists)) <= _LONGEST_SIGN else list(map(str, range(len(lists))))
@@ -50,19 +50,16 @@ def counting(level: CandidateLevel, tree: CandidateTree, baskets: shared.Baskets
         f"{named('C', level.k)} goes into a hash tree. The root sends a candidate down the branch "
         f"of its first item. A leaf with over {tree.capacity} candidates splits by their next item."
     )
-    if route := max(tree.leaves, key=len):
-        example = tree.leaves[route][0]
-        turns = listed(
-            (f"{item} takes branch {b}" for item, b in zip(example, route, strict=False))
-        )
-        yield Step(chapter, "count", text, (function, drawn((), ())))
-        text = f"To store {braced(example)}: {turns}. That leads to its leaf."
-        yield Step(chapter, "count", text, (function, drawn([route], [example])))
-    else:
+    if not (route := max(tree.leaves, key=len)):
         text = (
             f"{named('C', level.k)} is small enough for one leaf, so its hash tree is just a root."
         )
-        yield Step(chapter, "count", text, (function, drawn((), ())))
+    yield Step(chapter, "count", text, (function, drawn((), ())))
+    if route:
+        example = tree.leaves[route][0]
+        turns = listed(f"{item} takes branch {b}" for item, b in zip(example, route, strict=False))
+        text = f"To store {braced(example)}: {turns}. That leads to its leaf."
+        yield Step(chapter, "count", text, (function, drawn([route], [example])))
     for place, basket in baskets.items():
         compared, reached = tree.compared_with(place), tree.reached[place]
         hits = [candidate for candidate in compared if {*candidate} <= {*basket}]
@@ -74,7 +71,7 @@ def counting(level: CandidateLevel, tree: CandidateTree, baskets: shared.Baskets
                 f"{verb(len(reached), 'leaf', 'leaves')}, and is compared with {len(compared)} of "
                 f"{counted(n, 'candidate')}. It holds {listed(map(braced, hits), 3) or 'none'}."
             )
-        panels = (shared.basket_table(baskets, current=place), drawn(reached, hits))
+        panels = (shared.basket_table(baskets, places=[place]), drawn(reached, hits))
         yield Step(chapter, "count", text, panels)
     made = sum(len(tree.compared_with(place)) for place in baskets)
     text = (

@@ -1,14 +1,21 @@
 """Hash-based Apriori: buckets filter the pairs, and each level trims the transactions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from minsup.learn.narration import apriori, shared
 from minsup.learn.narration.scene import Cell, Chip, Listing, Row, Step, abridged, chips, tone_if
-from minsup.learn.readers.buckets import BucketTable, Trimmed, hash_tables, trimmings
+from minsup.learn.readers.buckets import (
+    BucketTable,
+    Trimmed,
+    hash_tables,
+    remaining,
+    tables_met,
+    trimmings,
+)
 from minsup.learn.readers.levels import Candidate, CandidateLevel, levels
-from minsup.learn.readers.recording import Itemset, Recording
+from minsup.learn.readers.recording import Baskets, Itemset, Recording
 from minsup.learn.words import braced, listed, named, transaction, verb
 from minsup.output.text import counted
 
@@ -31,7 +38,7 @@ _PAIR_CHARACTERS = 44
 
 def narrate(recording: Recording) -> Iterator[Step]:
     found, tables = levels(recording.trace), list(map(_Buckets, hash_tables(recording.trace)))
-    baskets, least = shared.all_baskets(recording), recording.min_count
+    baskets, least = recording.baskets, recording.min_count
     yield from shared.opening(recording, "Level 1", _PLANS[recording.options["scheme"]])
     yield shared.keeping(found[0], least)
     for buckets in tables:
@@ -43,13 +50,13 @@ def narrate(recording: Recording) -> Iterator[Step]:
         trimming = trimmed.get(level.k) if level.counted else None
         if trimming and trims_once:
             yield _trimming(level.k, trimming, trims_once)
-            baskets = _left(trimming)
+            baskets = remaining(trimming)
         yield from apriori.counting(level, baskets, least)
         if level.k == 2:
             yield from _false_positives(level, tables[-1])
         if trimming and not trims_once:
             yield _trimming(level.k, trimming, trims_once)
-            baskets = _left(trimming)
+            baskets = remaining(trimming)
     yield from apriori.stopping(found[-1])
 
 
@@ -61,20 +68,18 @@ class _Buckets:
         shown = range(len(table.counts)) if len(table.counts) <= _MOST_EMPTY_SHOWN else used
         self.contents: Contents = {bucket: used.get(bucket, Counter()) for bucket in shown}
         self.chapter = table.suffix("Table") or "Buckets"
-        self.title = f"Hash table{table.suffix('')}"
-        self.title += ": the buckets in use" * (len(shown) < len(table.counts))
-        self.final = tuple(self._complete_row(bucket, ()) for bucket in shown)
+        title = f"Hash table{table.suffix('')}"
+        title += ": the buckets in use" * (len(shown) < len(table.counts))
+        rows = tuple(self._complete_row(bucket, ()) for bucket in shown)
+        self.complete = Listing(title, ("bucket", "pairs", "count", "bit"), rows)
 
-    def complete(self, focus: Itemset = ()) -> Listing:
-        """With the bucket of the pair in `focus` marked."""
-        current = self.table.bucket_of(focus) if focus else None
-        return self.showing(
-            self._complete_row(bucket, focus) if bucket == current else row
-            for bucket, row in zip(self.contents, self.final, strict=True)
+    def marking(self, pair: Itemset) -> Listing:
+        """With the pair's bucket in focus."""
+        current = self.table.bucket_of(pair)
+        return self.complete.showing(
+            self._complete_row(bucket, pair) if bucket == current else row
+            for bucket, row in zip(self.contents, self.complete.rows, strict=True)
         )
-
-    def showing(self, rows: Iterable[Row]) -> Listing:
-        return Listing(self.title, ("bucket", "pairs", "count", "bit"), tuple(rows), self.final)
 
     def _complete_row(self, bucket: int, focus: Itemset) -> Row:
         row = _row(bucket, self.contents[bucket], focus)
@@ -99,7 +104,7 @@ def _bit(is_set: bool) -> Cell:
     return (Chip("1", "good") if is_set else Chip("0", "bad"),)
 
 
-def _filling(buckets: _Buckets, baskets: shared.Baskets) -> Iterator[Step]:
+def _filling(buckets: _Buckets, baskets: Baskets) -> Iterator[Step]:
     table = buckets.table
     so_far: Contents = {bucket: Counter() for bucket in buckets.contents}
     rows = {bucket: _row(bucket, pairs) for bucket, pairs in so_far.items()}
@@ -114,11 +119,11 @@ def _filling(buckets: _Buckets, baskets: shared.Baskets) -> Iterator[Step]:
         said = (
             f"In that pass each pair also goes to table {table.number}, at bucket {table.formula}."
         )
-    panels: tuple[Listing, ...] = (shared.basket_table(baskets), buckets.showing(rows.values()))
+    beside = shared.basket_table(baskets)
     if table.function in ("ascii", "mix"):
         keys = (Row((chips([item]), str(number))) for item, number in table.numbers.items())
-        panels = (Listing("Keys", ("item", "key"), tuple(keys)), panels[1])
-    yield Step(buckets.chapter, line, said, panels)
+        beside = Listing("Keys", ("item", "key"), tuple(keys))
+    yield Step(buckets.chapter, line, said, (beside, buckets.complete.showing(rows.values())))
     for place, pair in table.drops:
         bucket = table.bucket_of(pair)
         so_far[bucket][pair] += 1
@@ -127,12 +132,12 @@ def _filling(buckets: _Buckets, baskets: shared.Baskets) -> Iterator[Step]:
             f"Bucket {bucket} now counts {so_far[bucket].total()}."
         )
         rows[bucket] = _row(bucket, so_far[bucket], pair)
-        panels = (shared.basket_table(baskets, pair, place), buckets.showing(rows.values()))
-        yield Step(buckets.chapter, line, said, panels)
+        beside = shared.basket_table(baskets, pair, [place])
+        yield Step(buckets.chapter, line, said, (beside, buckets.complete.showing(rows.values())))
         rows[bucket] = _row(bucket, so_far[bucket])
 
 
-def _setting_bits(buckets: _Buckets, baskets: shared.Baskets, min_count: int) -> Step:
+def _setting_bits(buckets: _Buckets, baskets: Baskets, min_count: int) -> Step:
     table = buckets.table
     n_set = sum(table.bits)
     said = f"{n_set} of {counted(len(table.bits), 'bucket')} "
@@ -143,28 +148,27 @@ def _setting_bits(buckets: _Buckets, baskets: shared.Baskets, min_count: int) ->
         said += ". With every bit set, the table can rule nothing out."
     else:
         said += ". No pair’s count exceeds its bucket’s, so a 0 rules out all its pairs."
-    return Step(buckets.chapter, "bits", said, (shared.basket_table(baskets), buckets.complete()))
+    return Step(buckets.chapter, "bits", said, (shared.basket_table(baskets), buckets.complete))
 
 
-def _filtering(level: CandidateLevel, tables: list[_Buckets]) -> Iterator[Step]:
+def _filtering(level: CandidateLevel, drawn: list[_Buckets]) -> Iterator[Step]:
     def row(candidate: Candidate) -> Row:
         cells: list[Cell] = []
-        for table in (each.table for each in tables):
+        for table in tables_met(tables, candidate.items):
             cells += [str(table.bucket_of(candidate.items)), _bit(table.passes(candidate.items))]
-            if not table.passes(candidate.items):
-                break
         return Row((shared.candidate_chips(candidate), *cells, *[""] * (len(header) - len(cells))))
 
     def pairs(current: Candidate | None) -> Listing:
         marked = (row._replace(tone=tone_if(c == current, "focus")) for c, row in rows.items())
         return Listing("Pairs of frequent items", ("pair", *header), tuple(marked))
 
-    header = [name for each in tables for name in (each.table.suffix("table") or "bucket", "bit")]
+    tables = [buckets.table for buckets in drawn]
+    header = [name for table in tables for name in (table.suffix("table") or "bucket", "bit")]
     rows = {candidate: row(candidate) for candidate in level.joined}
     removals = Counter[int]()
     for candidate in (each for each in level.joined if each.support is None):
-        buckets = next(each for each in tables if not each.table.passes(candidate.items))
-        table, bucket = buckets.table, buckets.table.bucket_of(candidate.items)
+        table = tables_met(tables, candidate.items)[-1]
+        buckets, bucket = drawn[table.number - 1], table.bucket_of(candidate.items)
         removals[table.number] += 1
         state = f"counts only {table.counts[bucket]}" if table.counts[bucket] else "is empty"
         said = (
@@ -172,7 +176,7 @@ def _filtering(level: CandidateLevel, tables: list[_Buckets]) -> Iterator[Step]:
             f"{table.arithmetic(candidate.items)}. Bucket {bucket} {state}, so the pair is removed "
             "without being counted."
         )
-        yield Step("Level 2", "filter", said, (buckets.complete(candidate.items), pairs(candidate)))
+        yield Step("Level 2", "filter", said, (buckets.marking(candidate.items), pairs(candidate)))
     removed = f"The bit vector removes {removals[1] or 'none'}"
     if len(tables) > 1:
         more = (f"table {n} {removals[n] or 'no'} more" for n in range(2, len(tables) + 1))
@@ -181,7 +185,7 @@ def _filtering(level: CandidateLevel, tables: list[_Buckets]) -> Iterator[Step]:
         f"Apriori would count {counted(len(level.joined), 'pair')}. {removed}, which leaves "
         f"{len(level.counted)} in {named('C', 2)}."
     )
-    yield Step("Level 2", "filter", said, (tables[-1].complete(), pairs(None)))
+    yield Step("Level 2", "filter", said, (drawn[-1].complete, pairs(None)))
 
 
 def _false_positives(level: CandidateLevel, buckets: _Buckets) -> Iterator[Step]:
@@ -199,24 +203,14 @@ def _false_positives(level: CandidateLevel, buckets: _Buckets) -> Iterator[Step]
             Row((chips(c.items), str(c.support)), tone_if(c == current, "focus")) for c in wrong
         )
         listing = Listing("False positives", ("pair", "count"), tuple(rows))
-        yield Step("Level 2", "keep", said, (buckets.complete(current.items), listing))
-
-
-def _left(trimmed: dict[int, Trimmed]) -> shared.Baskets:
-    return {place: basket.kept for place, basket in trimmed.items() if not basket.dropped}
+        yield Step("Level 2", "keep", said, (buckets.marking(current.items), listing))
 
 
 def _trimming(k: int, trimmed: dict[int, Trimmed], is_only_time: bool) -> Step:
-    left = _left(trimmed)
+    left = remaining(trimmed)
     rows = (
-        Row(
-            (
-                transaction(place),
-                chips(t.before, out={*t.before} - {*t.kept}),
-                "dropped" * t.dropped,
-            )
-        )
-        for place, t in trimmed.items()
+        Row((transaction(place), chips(before, out={*before} - {*kept}), "dropped" * dropped))
+        for place, (before, kept, dropped) in trimmed.items()
     )
     said = (
         f"An item can be in a frequent {k + 1}-itemset only if it is in {k} of its transaction’s "
@@ -230,5 +224,5 @@ def _trimming(k: int, trimmed: dict[int, Trimmed], is_only_time: bool) -> Step:
             f"the others, {len(left)} of {counted(len(trimmed), 'transaction')} "
             f"{verb(len(left), 'is', 'are')} left for all later passes."
         )
-    before = Listing("Transactions, frequent items only", ("", "items", ""), tuple(rows))
-    return Step(f"Level {k}", "trim", said, (before, shared.basket_table(left, title="Trimmed")))
+    table = Listing("Transactions, frequent items only", ("", "items", ""), tuple(rows))
+    return Step(f"Level {k}", "trim", said, (table, shared.basket_table(left, title="Trimmed")))

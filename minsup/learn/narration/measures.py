@@ -1,6 +1,6 @@
 """When a strong rule misleads: lift and chi-squared against the null-invariant measures."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -127,13 +127,11 @@ def _padding(table: Contingency) -> Iterator[Step]:
     unit = 10 ** (len(str(table.margins[2] - 1)))
     added = [0, *(unit * factor for factor in (1, 10, 100)), -table.neither]
     tables = [table._replace(neither=table.neither + more) for more in dict.fromkeys(added)]
-
-    def listing(title: str, header: list[str], cells: Callable[[Contingency], Row]) -> Listing:
-        return Listing(title, tuple(header), (), tuple(map(cells, tables)))
-
+    titles = tuple(MEASURES[name].title for name in _NULL_INVARIANT)
+    header = ("neither", "lift", "chi-squared")
     listings = (
-        listing("Moved by empty baskets", ["neither", "lift", "chi-squared"], _moved),
-        listing("Null-invariant", [MEASURES[name].title for name in _NULL_INVARIANT], _invariant),
+        Listing("Moved by empty baskets", header, tuple(map(_moved, tables))),
+        Listing("Null-invariant", titles, tuple(map(_invariant, tables))),
     )
     for place, padded in enumerate(tables[1:], 1):
         more = padded.neither - table.neither
@@ -143,19 +141,13 @@ def _padding(table: Contingency) -> Iterator[Step]:
             f"and chi-squared from {_number(table.measure('chi_squared'))} to "
             f"{_number(padded.measure('chi_squared'))}. The null-invariant measures stay."
         )
-        panels = tuple(
-            each._replace(rows=(*each.final[:place], each.final[place]._replace(tone="focus")))
-            for each in listings
-        )
-        yield Step("Empty baskets", "empty", text, panels)
+        yield Step("Empty baskets", "empty", text, tuple(each.up_to(place) for each in listings))
     text = (
         f"Nobody changed what they buy with {table.antecedent} or {table.consequent}. So where "
         "most baskets hold neither, judge by Kulczynski, for which 0.5 is neutral, and by the "
         "imbalance ratio."
     )
-    yield Step(
-        "Empty baskets", "invariant", text, tuple(t._replace(rows=t.final) for t in listings)
-    )
+    yield Step("Empty baskets", "invariant", text, listings)
 
 
 def _moved(table: Contingency) -> Row:

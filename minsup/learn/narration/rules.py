@@ -15,12 +15,11 @@ LINES = ("itemset", "consequent", "confidence", "keep", "prune", "return")
 
 def narrate(recording: Recording) -> Iterator[Step]:
     found, least = splits(recording.trace, recording.min_confidence), recording.least_confidence
-    baskets = shared.all_baskets(recording)
     text = (
         "A rule A → C says that baskets with its antecedent A tend to hold its consequent C. Its "
         f"confidence is the share of them that do. From {least} on, the rule is strong."
     )
-    yield Step("Start", "confidence", text, (shared.basket_table(baskets),))
+    yield Step("Start", "confidence", text, (shared.basket_table(recording.baskets),))
     text = (
         f"Rules come from splitting a frequent itemset in two. At count {recording.min_count}, "
         f"{len(found) or 'none'} of the {counted(len(recording.result), 'frequent itemset')} can "

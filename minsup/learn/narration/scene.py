@@ -23,6 +23,9 @@ class Row(NamedTuple):
     cells: tuple[Cell, ...]
     tone: Tone = "plain"
 
+    def unfinished(self) -> Row:
+        return Row((*self.cells[:-1], ""))
+
 
 class Listing(NamedTuple):
     title: str
@@ -30,6 +33,16 @@ class Listing(NamedTuple):
     rows: tuple[Row, ...]
     # The rows of a table that fills up over several steps, so that it keeps its size meanwhile.
     final: tuple[Row, ...] = ()
+
+    def showing(self, rows: Iterable[Row]) -> Listing:
+        """The table at an earlier step, with these rows in the room of its own."""
+        return self._replace(rows=tuple(rows), final=self.rows)
+
+    def up_to(self, current: int, lists_rest: bool = False) -> Listing:
+        """Filled in as far as the `current` row, which is in focus."""
+        done = [*self.rows[:current], self.rows[current]._replace(tone="focus")]
+        rest = self.rows[current + 1 :] if lists_rest else ()
+        return self.showing(done + [row.unfinished() for row in rest])
 
 
 class Tree(NamedTuple):

@@ -3,29 +3,34 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
-from minsup.learn.narration.scene import Cell, Chip, Listing, Row, Step, chips, tone_if
+from minsup.learn.narration.scene import Cell, Chip, Listing, Row, Step, Tone, chips, tone_if
 from minsup.learn.readers.levels import Candidate, CandidateLevel
-from minsup.learn.readers.recording import Itemset, Recording
+from minsup.learn.readers.recording import Baskets, Itemset, Recording
 from minsup.learn.words import listed, named, transaction, verb
 from minsup.output.text import counted
-
-Baskets = Mapping[int, Itemset]
 
 
 def basket_table(
     baskets: Baskets,
     holding: Itemset = (),
-    current: int | None = None,
+    places: Container[int] = (),
     out: Container[Any] = (),
     title: str = "Transactions",
 ) -> Listing:
-    """Marks the baskets `holding` an itemset, or only the `current` one."""
+    """Marks the baskets `holding` an itemset, or only those at some `places`."""
     rows = []
     for place, basket in baskets.items():
-        marked = place == current if current is not None else holding and {*holding} <= {*basket}
+        marked = place in places if places else holding and {*holding} <= {*basket}
         cells = (transaction(place), chips(basket, holding if marked else (), out))
         rows.append(Row(cells, tone_if(marked, "match")))
     return Listing(title, ("", "items"), tuple(rows))
+
+
+def itemset_table(
+    title: str, itemsets: Iterable[Itemset], marked: Container[Itemset] = (), tone: Tone = "match"
+) -> Listing:
+    rows = (Row((chips(itemset),), tone_if(itemset in marked, tone)) for itemset in itemsets)
+    return Listing(title, ("itemset",), tuple(rows))
 
 
 def count_table(
@@ -43,38 +48,31 @@ def verdict(count: int, min_count: int) -> Cell:
     return (Chip(f"{count} ✓", "good") if count >= min_count else Chip(f"{count} ✗", "bad"),)
 
 
-def verdict_table(title: str, counts: Mapping[Itemset, int], min_count: int) -> Listing:
-    rows = (Row((chips(itemset), verdict(n, min_count))) for itemset, n in counts.items())
+def verdict_table(
+    title: str, counts: Mapping[Itemset, int], min_count: int, current: Itemset = ()
+) -> Listing:
+    rows = (
+        Row((chips(itemset), verdict(count, min_count)), tone_if(itemset == current, "focus"))
+        for itemset, count in counts.items()
+    )
     return Listing(title, ("itemset", "count"), tuple(rows))
 
 
-def singles(counts: Mapping[Any, int], items: Iterable[Any]) -> dict[Itemset, int]:
-    return {(item,): counts[item] for item in items}
-
-
-def all_baskets(recording: Recording) -> Baskets:
-    return dict(enumerate(recording.baskets))
-
-
-def sorted_baskets(recording: Recording) -> Baskets:
-    return {place: recording.in_order(basket) for place, basket in enumerate(recording.baskets)}
-
-
-def infrequent_items(recording: Recording) -> list[Any]:
-    return [item for item in recording.item_counts if item not in recording.ranked]
+def singles(counts: Mapping[Any, int]) -> dict[Itemset, int]:
+    return {(item,): count for item, count in counts.items()}
 
 
 def task(recording: Recording, chapter: str, line: str, plan: str) -> Step:
     least, n = recording.min_count, len(recording.baskets)
     text = f"Find every itemset that is in at least {least} of the {n} transactions. {plan}"
-    return Step(chapter, line, text, (basket_table(all_baskets(recording)),))
+    return Step(chapter, line, text, (basket_table(recording.baskets),))
 
 
 def opening(recording: Recording, chapter: str, plan: str) -> Iterator[Step]:
     """The task, and the first pass."""
-    baskets, counts, least = all_baskets(recording), recording.item_counts, recording.min_count
+    baskets, counts, least = recording.baskets, recording.item_counts, recording.min_count
     yield task(recording, chapter, "items", plan)
-    rare = infrequent_items(recording)
+    rare = recording.infrequent
     outcome = f"Every item reaches the minimum count of {least}."
     if rare:
         outcome = (
@@ -86,13 +84,13 @@ def opening(recording: Recording, chapter: str, plan: str) -> Iterator[Step]:
         chapter,
         "items",
         f"One pass over the transactions counts {counted(len(counts), 'item')}. {outcome}",
-        (basket_table(baskets, out=rare), verdict_table(title, singles(counts, counts), least)),
+        (basket_table(baskets, out=rare), verdict_table(title, singles(counts), least)),
     )
 
 
 def keeping(level: CandidateLevel, min_count: int) -> Step:
     """From C(k) to L(k)."""
-    n, counts = len(level.frequent), {c.items: c.support or 0 for c in level.counted}
+    n, counts = len(level.frequent), level.counts
     candidates, frequent = named("C", level.k), named("L", level.k)
     text = (
         f"{n} of the {counted(len(counts), 'candidate')} in {candidates} "
@@ -116,7 +114,7 @@ def closing(recording: Recording) -> Step:
     if not tables:
         highest = max(recording.item_counts.values(), default=0)
         text = f"Nothing is frequent: the highest count of any item is {highest}."
-        return Step("Result", "return", text, (basket_table(all_baskets(recording)),))
-    sizes = listed((f"{len(by_size[k])} of size {k}" for k in sorted(by_size)), 8)
-    total = counted(len(recording.frequent), "frequent itemset")
+        return Step("Result", "return", text, (basket_table(recording.baskets),))
+    sizes = listed((f"{len(by_size[k])} of size {k}" for k in by_size), 8)
+    total = counted(len(recording.result), "frequent itemset")
     return Step("Result", "return", f"The result is {total}: {sizes}.", tables)

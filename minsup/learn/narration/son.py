@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from minsup.learn.limits import require_few_candidates
 from minsup.learn.narration import shared
-from minsup.learn.narration.scene import Cell, Listing, Row, Step, chips, tone_if
+from minsup.learn.narration.scene import Listing, Row, Step, chips
 from minsup.learn.readers.recording import Itemset, Recording
 from minsup.learn.readers.samples import Partition, Portion, partition
 from minsup.learn.words import braced, listed, transaction, verb
@@ -16,7 +16,7 @@ _MOST_EXPLAINED = 3
 
 
 def narrate(recording: Recording) -> Iterator[Step]:
-    found, baskets = partition(recording.trace), shared.all_baskets(recording)
+    found, baskets = partition(recording.trace), recording.baskets
     require_few_candidates(len(found.counts))
     least, n = recording.min_count, len(baskets)
     yield shared.task(recording, "Parts", "split", "SON reads them only twice, a part at a time.")
@@ -47,19 +47,16 @@ def narrate(recording: Recording) -> Iterator[Step]:
             f"Each is a candidate, whatever the other parts say. {len(new)} "
             f"{verb(len(new), 'is', 'are')} new, which makes {len(so_far)} so far."
         )
-        listing = (
-            Row((chips(s),), tone_if(s in new, "match")) for s in found.counts if s in so_far
-        )
-        yield Step(
-            chapter, "union", text, (local, Listing("Candidates", ("itemset",), (*listing,)))
-        )
+        union = shared.itemset_table("Candidates", (s for s in found.counts if s in so_far), new)
+        yield Step(chapter, "union", text, (local, union))
     most = " + ".join(str(part.min_count - 1) for part in found.parts)
     text = (
         f"Nothing is missed. An itemset that is frequent in no part counts at most {most}, which "
         f"is below {least}. A dash means below that part’s threshold."
     )
-    yield Step("Second pass", "union", text, (_candidates(found, None),))
-    wrong = found.false_positives
+    table = _candidates(found, least)
+    yield Step("Second pass", "union", text, (table.showing(map(Row.unfinished, table.rows)),))
+    wrong = {itemset: found.counts[itemset] for itemset in found.false_positives}
     outcome = f"All reach {least}."
     if wrong:
         outcome = f"Those that stay below {least} are false positives: here {len(wrong)}."
@@ -67,11 +64,11 @@ def narrate(recording: Recording) -> Iterator[Step]:
         f"The second pass counts the {counted(len(found.counts), 'candidate')} in all the "
         f"transactions. {outcome}"
     )
-    yield Step("Second pass", "count", text, (_candidates(found, least),))
-    for itemset in wrong[:_MOST_EXPLAINED]:
+    yield Step("Second pass", "count", text, (table,))
+    for itemset in found.false_positives[:_MOST_EXPLAINED]:
         text = f"{braced(itemset)} is a false positive. {origin(found, itemset)}"
-        panels = (shared.basket_table(baskets, itemset), _false_positives(found, least, itemset))
-        yield Step("Second pass", "return", text, panels)
+        table = shared.verdict_table("False positives", wrong, least, itemset)
+        yield Step("Second pass", "return", text, (shared.basket_table(baskets, itemset), table))
 
 
 def origin(found: Partition, itemset: Itemset) -> str:
@@ -86,23 +83,11 @@ def _stretch(part: Portion) -> str:
     return " to ".join(dict.fromkeys(map(transaction, (part.places[0], part.places[-1]))))
 
 
-def _candidates(found: Partition, min_count: int | None) -> Listing:
-    """With the counts of the second pass, once it has a `min_count` to hold them to."""
-
-    def row(itemset: Itemset, is_counted: bool) -> Row:
-        local: list[Cell] = [str(part.frequent.get(itemset, "–")) for part in found.parts]
-        total = shared.verdict(found.counts[itemset], min_count or 0) if is_counted else ""
-        return Row((chips(itemset), *local, total))
+def _candidates(found: Partition, min_count: int) -> Listing:
+    def row(itemset: Itemset) -> Row:
+        local = (str(part.frequent.get(itemset, "–")) for part in found.parts)
+        return Row((chips(itemset), *local, shared.verdict(found.counts[itemset], min_count)))
 
     numbers = range(1, len(found.parts) + 1)
     header = ("itemset", *(f"{'part ' * (len(numbers) < 4)}{n}" for n in numbers), "in all")
-    rows = tuple(row(itemset, min_count is not None) for itemset in found.counts)
-    return Listing("Candidates", header, rows, tuple(row(s, True) for s in found.counts))
-
-
-def _false_positives(found: Partition, min_count: int, current: Itemset) -> Listing:
-    rows = (
-        Row((chips(s), shared.verdict(found.counts[s], min_count)), tone_if(s == current, "focus"))
-        for s in found.false_positives
-    )
-    return Listing("False positives", ("itemset", "count"), tuple(rows))
+    return Listing("Candidates", header, tuple(map(row, found.counts)))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from minsup.learn.limits import require_few_candidates
 from minsup.learn.narration import shared
-from minsup.learn.narration.scene import Listing, Row, Step, chips, tone_if
+from minsup.learn.narration.scene import Listing, Step
 from minsup.learn.readers.recording import Itemset, Recording, subsets_of
 from minsup.learn.readers.samples import SampleRound, rounds
-from minsup.learn.words import braced, listed, transaction, verb
+from minsup.learn.words import braced, listed, verb
 from minsup.output.text import counted
 
 LINES = ("sample", "mine", "border", "count", "repeat", "return")
@@ -22,12 +22,9 @@ def narrate(recording: Recording) -> Iterator[Step]:
 
 
 def _round(recording: Recording, each: SampleRound, chapter: str) -> Iterator[Step]:
-    baskets, least, sample = shared.all_baskets(recording), recording.min_count, each.sample
+    baskets, least, sample = recording.baskets, recording.min_count, each.sample
     size, is_all = len(sample.places), len(sample.places) == len(baskets)
-    rows = (
-        Row((transaction(place), chips(items)), tone_if(place in sample.places, "match"))
-        for place, items in baskets.items()
-    )
+    whole = shared.basket_table(baskets, places=sample.places)
     drawn = shared.basket_table({place: baskets[place] for place in sample.places}, title="Sample")
     share = f"{least * size / len(baskets):.2f}".rstrip("0").rstrip(".")
     text = (
@@ -37,7 +34,7 @@ def _round(recording: Recording, each: SampleRound, chapter: str) -> Iterator[St
     )
     if is_all:
         text = f"This sample has all the transactions, so it keeps the threshold of {least}."
-    yield Step(chapter, "sample", text, (Listing("Transactions", ("", "items"), (*rows,)), drawn))
+    yield Step(chapter, "sample", text, (whole, drawn))
     text = (
         f"Any engine can mine the sample in memory. At count {sample.min_count} it has "
         f"{counted(len(sample.frequent), 'frequent itemset')}. Call them S."
@@ -89,8 +86,7 @@ def why_in_border(recording: Recording, each: SampleRound, itemset: Itemset) -> 
 
 
 def _with_border(each: SampleRound, current: Itemset) -> tuple[Listing, Listing]:
-    rows = (Row((chips(itemset),), tone_if(itemset == current, "focus")) for itemset in each.border)
     return (
         shared.count_table("S", each.sample.frequent, subsets_of(current)),
-        Listing("Negative border", ("itemset",), tuple(rows)),
+        shared.itemset_table("Negative border", each.border, [current], "focus"),
     )

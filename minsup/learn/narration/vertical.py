@@ -1,14 +1,14 @@
 """Vertically sorted Apriori: two sorts, super-candidates, and counting through their index."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import Any
 
 from minsup.learn.narration import apriori, shared
-from minsup.learn.narration.scene import Chip, Listing, Row, Step, chips, tone_if
-from minsup.learn.readers.levels import CandidateLevel, SuperCandidate, levels
-from minsup.learn.readers.recording import Itemset, Recording
+from minsup.learn.narration.scene import Listing, Row, Step, chips, tone_if
+from minsup.learn.readers.levels import CandidateLevel, levels
+from minsup.learn.readers.recording import Baskets, Itemset, Recording
 from minsup.learn.words import braced, listed, named, transaction, verb
 from minsup.output.text import counted
 
@@ -16,17 +16,16 @@ LINES = ("items", "horizontal", "loop", "vertical", "fold", "index", "count", "k
 
 
 def narrate(recording: Recording) -> Iterator[Step]:
-    found, baskets = levels(recording.trace), shared.sorted_baskets(recording)
+    found, baskets = levels(recording.trace), recording.sorted_baskets
     yield from shared.opening(recording, "Level 1", "Sorting will make candidates cheap to store.")
     if not recording.ranked:
         return
-    first = "rarest" if recording.options["order"] == "rare" else "most frequent"
     text = (
-        f"Each transaction keeps its frequent items and lists them {first} first, here in the "
-        f"order {listed(recording.ranked, 8)}. This is called the horizontal sort."
+        f"Each transaction keeps its frequent items and lists them {recording.leading} first, "
+        f"here in the order {listed(recording.ranked, 8)}. This is called the horizontal sort."
     )
     panels = (
-        shared.basket_table(shared.all_baskets(recording), out=shared.infrequent_items(recording)),
+        shared.basket_table(recording.baskets, out=recording.infrequent),
         shared.level_table(found[0]),
         shared.basket_table(baskets, title="Sorted"),
     )
@@ -44,18 +43,9 @@ def narrate(recording: Recording) -> Iterator[Step]:
     yield from apriori.stopping(found[-1])
 
 
-def _stood_for(folded: SuperCandidate) -> list[Itemset]:
-    return [folded.prefix + pair for pair in combinations(folded.suffixes, 2)]
-
-
-def _super_table(
-    level: CandidateLevel, shown: int | None = None, marked: Container[SuperCandidate] = ()
-) -> Listing:
-    final = tuple(
-        Row((chips(each.prefix) or "none", chips(each.suffixes)), tone_if(each in marked, "focus"))
-        for each in level.supers
-    )
-    return Listing("Super-candidates", ("prefix", "suffixes"), final[:shown], final)
+def _super_table(level: CandidateLevel) -> Listing:
+    rows = (Row((chips(each.prefix) or "none", chips(each.suffixes))) for each in level.supers)
+    return Listing("Super-candidates", ("prefix", "suffixes"), tuple(rows))
 
 
 def _folding(before: CandidateLevel, level: CandidateLevel) -> Iterator[Step]:
@@ -74,33 +64,32 @@ def _folding(before: CandidateLevel, level: CandidateLevel) -> Iterator[Step]:
         "group is called a run. Only itemsets of one run can be joined."
     )
     in_runs = {(*folded.prefix, last) for folded in level.supers for last in folded.suffixes}
-    panels = (shared.level_table(before, in_runs), _super_table(level, 0))
-    yield Step(chapter, "vertical", text, panels)
-    for done, folded in enumerate(level.supers, 1):
-        run, candidates = [(*folded.prefix, last) for last in folded.suffixes], _stood_for(folded)
+    table = _super_table(level)
+    yield Step(chapter, "vertical", text, (shared.level_table(before, in_runs), table.showing([])))
+    for done, folded in enumerate(level.supers):
+        run = [(*folded.prefix, last) for last in folded.suffixes]
+        candidates = (folded.prefix + pair for pair in combinations(folded.suffixes, 2))
         text = (
             f"The run of {len(run)} that begins with {braced(folded.prefix)} folds into one "
             f"super-candidate. It stands for that prefix plus any two suffixes: "
             f"{listed(map(braced, candidates), 3)}."
         )
-        panels = (shared.level_table(before, run), _super_table(level, done, [folded]))
-        yield Step(chapter, "fold", text, panels)
+        yield Step(chapter, "fold", text, (shared.level_table(before, run), table.up_to(done)))
 
 
 def _first_folding(before: CandidateLevel, level: CandidateLevel) -> Iterator[Step]:
     n = len(before.frequent)
-    pairs = tuple(Row((chips(candidate.items),)) for candidate in level.joined)
+    pairs = shared.itemset_table(named("C", 2), (candidate.items for candidate in level.joined))
     text = (
         f"Any two of the {n} frequent items make a candidate. Apriori would write out "
-        f"{counted(len(pairs), 'pair')}, and so repeat each item."
+        f"{counted(len(level.joined), 'pair')}, and so repeat each item."
     )
-    panels = (shared.level_table(before), Listing(named("C", 2), ("itemset",), pairs))
-    yield Step("Level 2", "loop", text, panels)
+    yield Step("Level 2", "loop", text, (shared.level_table(before), pairs))
     text = (
         "A super-candidate stands for them all: a prefix that every candidate begins with, empty "
         f"here, plus any two items from a list of suffixes. It stores only the {n} items."
     )
-    yield Step("Level 2", "fold", text, (panels[1], _super_table(level, None, level.supers)))
+    yield Step("Level 2", "fold", text, (pairs, _super_table(level).up_to(0)))
 
 
 def _index_table(level: CandidateLevel, current: Itemset = ()) -> Listing:
@@ -144,24 +133,14 @@ def _suffix_table(level: CandidateLevel, marked: range = range(0), held: Itemset
     return Listing("List of suffixes", ("offset", "prefix", "suffix"), tuple(rows))
 
 
-def _tally_table(
-    level: CandidateLevel, counts: Counter[Itemset], hits: Container[Itemset]
-) -> Listing:
-    rows = (
-        Row((chips(c.items), str(counts[c.items])), tone_if(c.items in hits, "match"))
-        for c in level.counted
-    )
-    return Listing(named("C", level.k), ("itemset", "count"), tuple(rows))
-
-
-def _counting(level: CandidateLevel, baskets: shared.Baskets) -> Iterator[Step]:
+def _counting(level: CandidateLevel, baskets: Baskets) -> Iterator[Step]:
     def held_by(place: int) -> list[Itemset]:
         return [c.items for c in level.counted if {*c.items} <= {*baskets[place]}]
 
     # The transaction with the most candidates in it has the most to show.
     place = max(baskets, key=lambda place: (len(held_by(place)), len(baskets[place])))
-    basket, chapter = baskets[place], f"Level {level.k}"
-    counts: Counter[Itemset] = Counter()
+    basket, chapter, title = baskets[place], f"Level {level.k}", named("C", level.k)
+    counts = Counter(dict.fromkeys(level.counts, 0))
     for item in basket[: max(len(basket) - level.k + 1, 0)]:
         hits = [itemset for itemset in held_by(place) if itemset[0] == item]
         counts.update(hits)
@@ -172,15 +151,14 @@ def _counting(level: CandidateLevel, baskets: shared.Baskets) -> Iterator[Step]:
             (
                 _index_table(level, (item,)),
                 _suffix_table(level, _stretch(level, item), basket[basket.index(item) :]),
-                _tally_table(level, counts, hits),
+                shared.count_table(title, counts, hits),
             ),
         )
-    totals = Counter({candidate.items: candidate.support or 0 for candidate in level.counted})
     text = (
         f"Every transaction goes through the index as {transaction(place)} does, and meets only "
         "the candidates that begin with one of its own items. These are the totals."
     )
-    panels = (shared.basket_table(baskets, current=place), _tally_table(level, totals, ()))
+    panels = (shared.basket_table(baskets, places=[place]), shared.count_table(title, level.counts))
     yield Step(chapter, "count", text, panels)
 
 
@@ -217,12 +195,7 @@ def _pruning(before: CandidateLevel, level: CandidateLevel) -> Iterator[Step]:
     elif not n:
         text = f"Apriori’s prune step would remove nothing: every subset is in {source}."
     rows = (
-        Row(
-            (
-                shared.candidate_chips(c),
-                (Chip(f"✗ no {braced(c.missing)}", "bad"),) if c.missing else "",
-            )
-        )
+        Row((shared.candidate_chips(c), (apriori.subset_check(c),) if c.missing else ""))
         for c in level.joined
     )
     table = Listing(f"Candidates of size {level.k}", ("itemset", "subsets"), tuple(rows))

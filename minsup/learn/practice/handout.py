@@ -40,7 +40,7 @@ def handout(
 def givens(recording: Recording) -> Iterator[Passage]:
     """All that a student needs to answer the questions."""
     yield from SUBJECTS[recording.subject].task(recording)
-    rows = ((transaction(place), joined(basket)) for place, basket in enumerate(recording.baskets))
+    rows = ((transaction(place), joined(basket)) for place, basket in recording.baskets.items())
     yield Passage(table=[("Transaction", "Items"), *rows])
 
 

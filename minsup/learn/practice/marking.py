@@ -1,6 +1,6 @@
 """The questions on a trace, and the marking of their answers."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -71,8 +71,10 @@ def check(trace: Trace, question: PracticeQuestion, typed: str) -> list[Mistake]
     if question.answer and not typed.strip():
         raise InputError("Type an answer first.")
     given = _read(typed, question, recording)
-    if question.form == "order":
-        return _out_of_order(list(given), question.answer, why)
+    if question.form == "order" and {*given} == {*question.answer}:
+        for entry, right in zip(given, question.answer, strict=True):
+            if entry != right:
+                return [Mistake("order", right, f"{why(right)} It comes before {listed(entry)}.")]
     if question.needs_values and (bare := [entry for entry in given if given[entry] is None]):
         spelled = question.spelled(bare[0])
         raise InputError(f"Give the count of {spelled} too, as in {spelled}: 2.")
@@ -85,7 +87,7 @@ def check(trace: Trace, question: PracticeQuestion, typed: str) -> list[Mistake]
             size = f"It has {counted(len(entry), 'item')}, and those in {question.name} have "
             reason = why(entry) if is_sized else f"{size}{question.k}."
             mistakes.append(Mistake("extra", entry, reason))
-        elif (figure := given[entry]) is None:
+        elif (figure := given[entry]) is None or question.form == "order":
             continue
         elif question.letter or entry not in question.values:
             mistakes += _miscounted(entry, figure, question, recording)
@@ -120,16 +122,3 @@ def _miscounted(
         return []
     why = f"It is in {found_in(places)}, so its count is {len(places)}, not {figure.value}."
     return [Mistake("count", entry, why)]
-
-
-def _out_of_order(
-    given: list[Itemset], answer: list[Itemset], why: Callable[[Itemset], str]
-) -> list[Mistake]:
-    if {*given} != {*answer}:
-        extra = [Mistake("extra", entry, why(entry)) for entry in given if entry not in answer]
-        return extra + [Mistake("missing", e, why(e)) for e in answer if e not in given]
-    for entry, right in zip(given, answer, strict=True):
-        if entry != right:
-            first = f"It comes before {listed(entry)}."
-            return [Mistake("order", right, f"{why(right)} {first}")]
-    return []

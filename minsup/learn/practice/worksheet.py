@@ -103,7 +103,7 @@ def _variants(lesson: Lesson, seed: int, n_items: int) -> Iterator[tuple[int, Re
     seen = set()
     for number in count(seed):
         recording = _recording(made_up(lesson, number, n_items))
-        if (baskets := tuple(sorted(recording.baskets))) not in seen:
+        if (baskets := tuple(sorted(recording.baskets.values()))) not in seen:
             seen.add(baskets)
             yield number, recording
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minsup.learn.readers.recording import Itemset, Recording
+from minsup.learn.readers.recording import Baskets, Itemset, Recording
 from minsup.mining.tracing import Trace
 from minsup_engines.hashing.formulas import Linear
 
@@ -98,9 +98,7 @@ def hash_tables(trace: Trace) -> list[BucketTable]:
     """
     recording = Recording(trace, "hash")
     events = recording.events("buckets")
-    drops = [
-        (n, pair) for n, items in enumerate(recording.baskets) for pair in combinations(items, 2)
-    ]
+    drops = [(n, pair) for n, items in recording.baskets.items() for pair in combinations(items, 2)]
     tables: list[BucketTable] = []
     for number, event in enumerate(events, 1):
         is_later_pass = number > 1 and recording.options["scheme"] == "multistage"
@@ -135,9 +133,14 @@ def hash_table(trace: Trace) -> BucketTable:
     return hash_tables(trace)[0]
 
 
+def tables_met(tables: list[BucketTable], pair: Itemset) -> list[BucketTable]:
+    """Those that the pair is looked up in: all, or as far as the one that rules it out."""
+    return tables[: next((table.number for table in tables if not table.passes(pair)), None)]
+
+
 def trimmings(recording: Recording) -> dict[int, dict[int, Trimmed]]:
     """By level, then by the position of each basket that was still there."""
-    left = {place: recording.in_order(basket) for place, basket in enumerate(recording.baskets)}
+    left = recording.sorted_baskets
     by_level = {}
     for event in recording.events("trim"):
         # The engine merged equal baskets, so a basket's row is found by its items.
@@ -150,5 +153,9 @@ def trimmings(recording: Recording) -> dict[int, dict[int, Trimmed]]:
             place: Trimmed(row, kept.get(row, ()), len(kept.get(row, ())) < event["shortest"])
             for place, row in left.items()
         }
-        left = {place: basket.kept for place, basket in trimmed.items() if not basket.dropped}
+        left = remaining(trimmed)
     return by_level
+
+
+def remaining(trimmed: dict[int, Trimmed]) -> Baskets:
+    return {place: basket.kept for place, basket in trimmed.items() if not basket.dropped}

@@ -1,6 +1,5 @@
 """The hash trees in which Apriori kept its candidates, and the leaves that each basket reached."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from minsup.learn.readers.recording import Itemset, Recording
@@ -52,17 +51,11 @@ def _read(recording: Recording, event: dict[str, Any]) -> CandidateTree:
     leaves: dict[Route, list[Itemset]] = {}
     for ranks, leaf in zip(event["candidates"].tolist(), event["leaf_of"].tolist(), strict=True):
         leaves.setdefault(routes[leaf], []).append(recording.labels(ranks))
-    # The engine merged equal baskets, so a basket's row is found by its items.
-    rows = event["rows"]
-    by_row = {
-        frozenset(recording.labels(rows.items[start:end])): sorted(routes[leaf] for leaf in reached)
-        for (start, end), reached in zip(pairwise(rows.offsets), event["reached"], strict=True)
-    }
-    visits = (by_row.get(frozenset(recording.in_order(items)), []) for items in recording.baskets)
+    reached = (sorted(leaves.keys() & {routes[leaf] for leaf in row}) for row in event["reached"])
     return CandidateTree(
         event["fan_out"],
         event["capacity"],
         dict(zip(recording.ranked, event["branches"].tolist(), strict=True)),
         dict(sorted(leaves.items())),
-        [[route for route in reached if route in leaves] for reached in visits],
+        recording.by_basket(event["rows"], reached, []),
     )

@@ -43,6 +43,11 @@ class CandidateLevel(NamedTuple):
         return [candidate for candidate in self.joined if candidate.support is not None]
 
     @property
+    def counts(self) -> dict[Itemset, int]:
+        """C(k), with counts."""
+        return {c.items: c.support for c in self.joined if c.support is not None}
+
+    @property
     def frequent(self) -> dict[Itemset, int]:
         """L(k), with counts."""
         return {c.items: c.support or 0 for c in self.joined if c.fate == "frequent"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal, get_args
 
 from minsup.learn.words import threshold
@@ -10,8 +11,10 @@ from minsup.model.engines import EngineSpec
 from minsup.model.errors import InputError
 from minsup.model.thresholds import Share
 from minsup.model.transactions import label_order
+from minsup_engines.common.rows import Rows
 
 Itemset = tuple[Any, ...]
+Baskets = dict[int, Itemset]  # by their positions in the data
 # What a lesson on a trace is about: the engine's work, or something that follows from its result.
 Focus = Literal["engine", "closed", "rules"]
 
@@ -33,7 +36,7 @@ class Recording:
         self.subject = spec.name if focus == "engine" else focus
         self.has_hash_tree = self.options.get("counting") == "hashtree"
         self.min_count = trace.result.min_count
-        self.baskets: list[Itemset] = [in_label_order(basket) for basket in trace.data]
+        self.baskets: Baskets = dict(enumerate(map(in_label_order, trace.data)))
         counts = zip(trace.data.items, trace.data.item_counts.tolist(), strict=True)
         self.item_counts: dict[Any, int] = {label: count for label, count in counts if count}
         # The frequent items, in the engine's order if it has one.
@@ -41,6 +44,7 @@ class Recording:
         for prepared in self.events("prepare")[:1]:
             self.ranked = tuple(trace.data.items[code] for code in prepared["codes"].tolist())
         self._rank_of = {label: rank for rank, label in enumerate(self.ranked)}
+        self.infrequent = [item for item in self.item_counts if item not in self._rank_of]
 
     @property
     def title(self) -> str:
@@ -52,6 +56,11 @@ class Recording:
     @property
     def least_confidence(self) -> str:
         return threshold(self.min_confidence)
+
+    @property
+    def leading(self) -> str:
+        """Which items the engine's option `order` puts first."""
+        return "rarest" if self.options["order"] == "rare" else "most frequent"
 
     def events(self, step: str) -> list[dict[str, Any]]:
         return [event.values for event in self.trace.events if event.step == step]
@@ -69,7 +78,17 @@ class Recording:
     def holders(self, itemset: Iterable[Any]) -> tuple[int, ...]:
         """The positions of the baskets that hold the itemset."""
         wanted = set(itemset)
-        return tuple(place for place, basket in enumerate(self.baskets) if wanted.issubset(basket))
+        return tuple(place for place, basket in self.baskets.items() if wanted.issubset(basket))
+
+    @cached_property
+    def sorted_baskets(self) -> Baskets:
+        return {place: self.in_order(basket) for place, basket in self.baskets.items()}
+
+    def by_basket[T](self, rows: Rows, values: Iterable[T], default: T) -> list[T]:
+        """Each basket's value, of one for each of the rows into which the engine merged them."""
+        items = (self.labels(rows.items[start:end]) for start, end in pairwise(rows.offsets))
+        value_of = dict(zip(map(self.in_order, items), values, strict=True))
+        return [value_of.get(basket, default) for basket in self.sorted_baskets.values()]
 
     @cached_property
     def frequent(self) -> dict[Itemset, int]:

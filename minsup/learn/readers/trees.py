@@ -1,7 +1,6 @@
 """FP-growth's tree and its conditional trees."""
 
 from collections import Counter
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from minsup.learn.readers.recording import Itemset, Recording
@@ -56,11 +55,7 @@ def basket_paths(recording: Recording) -> list[Itemset]:
     """The node at which each basket ends."""
     rows, tree = recording.event("prepare")["rows"], recording.event("tree")
     paths = _paths(recording, tree["nodes"])
-    tips = {
-        recording.labels(rows.items[start:end]): paths[tip]
-        for (start, end), tip in zip(pairwise(rows.offsets), tree["tips"], strict=True)
-    }
-    return [tips.get(recording.in_order(basket), ()) for basket in recording.baskets]
+    return recording.by_basket(rows, (paths[tip] for tip in tree["tips"]), ())
 
 
 def conditionals(trace: Trace) -> list[Conditional]:

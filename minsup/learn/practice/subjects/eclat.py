@@ -54,21 +54,18 @@ def ask(recording: Recording) -> Iterator[Asked]:
 
 
 def _list_of(recording: Recording, items: Itemset, prompt: str) -> Asked:
-    names = [transaction(place) for place in range(len(recording.baskets))]
+    names = list(map(transaction, recording.baskets))
 
     def why(entry: Itemset) -> str:
         basket = recording.baskets[names.index(entry[0])]
         if lacking := [item for item in items if item not in basket]:
-            return f"{entry[0]} lacks {lacking[0]}, whose list is {_listed(recording, lacking[0])}."
+            places = recording.holders(lacking[:1])
+            return f"{entry[0]} lacks {lacking[0]}, whose list is {found_in(places)}."
         return f"{entry[0]} is {braced(basket)}, which holds {braced(items)}."
 
     answer = [(names[place],) for place in recording.holders(items)]
     name = f"List of {braced(items)}"
     return Asked(PracticeQuestion(name, prompt, answer, "members", labels=names), why)
-
-
-def _listed(recording: Recording, item: object) -> str:
-    return found_in(recording.holders([item]))
 
 
 def _why_found(recording: Recording, item: object, items: Itemset) -> str:

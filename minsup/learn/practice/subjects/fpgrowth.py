@@ -13,12 +13,11 @@ _MOST_BASES = 2
 
 
 def task(recording: Recording) -> Iterator[Passage]:
-    first = "most frequent" if recording.options["order"] == "frequent" else "rarest"
+    ties = shared.ties(recording, recording.ranked[::-1])
     yield Passage(
-        paragraph=f"Run FP-growth with a minimum count of {recording.min_count}, the {first} item "
-        f"nearest the root. {shared.ties(recording, recording.ranked[::-1])} Conditional trees "
-        "keep the same order. Name a node by its path from the root: {A, B}: 2 is a node B with "
-        "count 2, under a node A."
+        paragraph=f"Run FP-growth with a minimum count of {recording.min_count}, the "
+        f"{recording.leading} item nearest the root. {ties} Conditional trees keep the same order. "
+        "Name a node by its path from the root: {A, B}: 2 is a node B with count 2, under a node A."
     )
 
 

@@ -41,7 +41,7 @@ def ask(recording: Recording) -> Iterator[Asked]:
         compared, basket = tree.compared_with(place), {*recording.baskets[place]}
         return len(compared) < len(candidates), sum(not {*c} <= basket for c in compared)
 
-    place = max(range(len(recording.baskets)), key=in_vain)
+    place = max(recording.baskets, key=in_vain)
     name, compared = transaction(place), tree.compared_with(place)
 
     def why_compared(items: Itemset) -> str:

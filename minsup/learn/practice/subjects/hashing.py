@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from minsup.learn.practice.question import Asked, Passage, PracticeQuestion
-from minsup.learn.readers.buckets import BucketTable, hash_tables
+from minsup.learn.readers.buckets import BucketTable, hash_tables, tables_met
 from minsup.learn.readers.levels import CandidateLevel
 from minsup.learn.readers.recording import Itemset, Recording
 from minsup.learn.words import braced, listed
@@ -65,14 +65,12 @@ def _why_bucket(table: BucketTable, entry: Itemset) -> str:
 
 def why_pair(recording: Recording, pair: Itemset) -> str:
     reasons = []
-    for table in hash_tables(recording.trace):
+    for table in tables_met(hash_tables(recording.trace), pair):
         bucket = table.bucket_of(pair)
         reasons.append(
             f"{table.suffix('in table', ', ')}{table.arithmetic(pair)}. That bucket counts "
             f"{table.counts[bucket]}, so its bit is {table.bits[bucket]:d}."
         )
-        if not table.passes(pair):
-            break
     return "Both items are frequent, and " + " Then ".join(reasons)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from minsup.learn.practice.question import Asked, Passage, PracticeQuestion
 from minsup.learn.practice.subjects import hash_tree, hashing, shared
-from minsup.learn.readers.buckets import hash_tables
+from minsup.learn.readers.buckets import hash_tables, tables_met
 from minsup.learn.readers.levels import Candidate, CandidateLevel, levels
 from minsup.learn.readers.recording import Itemset, Recording, subsets_of
 from minsup.learn.words import braced, named, transaction
@@ -19,10 +19,8 @@ def task(recording: Recording) -> Iterator[Passage]:
         f"candidates, {'after' if prunes else 'with no'} pruning, and its frequent itemsets."
     )
     if recording.engine == "vertical":
-        first = "rarest" if recording.options["order"] == "rare" else "most frequent"
-        words += (
-            f" Itemsets list the {first} item first. {shared.ties(recording, recording.ranked)}"
-        )
+        ties = shared.ties(recording, recording.ranked)
+        words += f" Itemsets list the {recording.leading} item first. {ties}"
     yield Passage(paragraph=words)
     if recording.engine == "hash":
         yield from hashing.task(recording)
@@ -48,8 +46,7 @@ def ask(recording: Recording) -> Iterator[Asked]:
         k = level.k
         if k > 1:
             prompt = f"What is {named('C', k)}, the candidates of size {k} that get counted?"
-            answer = [candidate.items for candidate in level.counted]
-            question = PracticeQuestion(named("C", k), prompt, answer, k=k, letter="C")
+            question = PracticeQuestion(named("C", k), prompt, list(level.counts), k=k, letter="C")
             yield Asked(question, partial(_why_candidate, recording, found[k - 2], level))
         if k == 2 and recording.has_hash_tree:
             yield from hash_tree.ask(recording)
@@ -99,7 +96,7 @@ def solution(recording: Recording) -> Iterator[Passage]:
         rows = [header, *(_row(candidate, recording) for candidate in level.joined)]
         # Single items come from no join.
         yield Passage(table=[row[:1] + row[1 + (level.k == 1) :] for row in rows])
-        candidates = ", ".join(braced(candidate.items) for candidate in level.counted)
+        candidates = ", ".join(map(braced, level.counts))
         frequent = ", ".join(f"{braced(items)}: {n}" for items, n in level.frequent.items())
         for letter, members in (("C", candidates), ("L", frequent)):
             ending = f" = {members}" if members else " is empty."
@@ -115,7 +112,7 @@ def _row(candidate: Candidate, recording: Recording) -> tuple[str, ...]:
     if candidate.fate == "pruned":
         return (*start, "", "", f"pruned: {braced(candidate.missing or ())} is infrequent")
     if candidate.support is None:
-        table = next(t for t in hash_tables(recording.trace) if not t.passes(candidate.items))
+        table = tables_met(hash_tables(recording.trace), candidate.items)[-1]
         bit = f"bit {table.bucket_of(candidate.items)}{table.suffix(' of table')}"
         return (*start, "", "", f"removed: {bit} is 0")
     places = " ".join(map(transaction, recording.holders(candidate.items)))

@@ -33,7 +33,7 @@ def frequent_in(recording: Recording, portion: Portion, name: str) -> Asked:
 def item_order(recording: Recording, items: Itemset, prompt: str) -> Asked:
     counts = {(item,): recording.item_counts[item] for item in items}
     question = PracticeQuestion("Order", prompt, list(counts), "order", values=counts)
-    rare = [(item,) for item in recording.item_counts if item not in items]
+    rare = [(item,) for item in recording.infrequent]
     return Asked(question, partial(why_frequent, recording), rare)
 
 
