@@ -21,7 +21,8 @@ def datasets(
             size = f"{entry.transactions:>12,}{entry.items:>11,}"
             print(f"{entry.name:<19}{size}  {_status(entry):<12}{_title(entry)}")
         tell(
-            f"\nDownloads go to {data_folder()} (MINSUP_DATA names this folder).",
+            "",
+            f"Downloads go to {data_folder()} (MINSUP_DATA names this folder).",
             "`minsup datasets NAME` gives a dataset's credit, and downloads it.",
             "`minsup generate` makes synthetic data of any size.",
         )
