@@ -1,16 +1,13 @@
 """`minsup bench`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Exit, Option
-lazy from rich.console import Console
-lazy from rich.progress import Progress
 
 from minsup.cli import options
 from minsup.cli.guard import guard_output
-from minsup.cli.options import tell
+from minsup.cli.options import WRONG_ANSWER, tell
 from minsup.model.engines import COMPARED
 from minsup.model.errors import InputError
 from minsup.model.options import Kind
@@ -19,8 +16,6 @@ lazy from minsup import bench as benchmarks
 lazy from minsup.bench import Plan, Run
 lazy from minsup.bench.table import to_text
 lazy from minsup.data.loading import load
-
-WRONG_ANSWER = 1
 
 
 def bench(
@@ -103,19 +98,15 @@ def _code_files(engines: list[str]) -> list[str]:
 def _measure(source: Any, plan: Plan, stream: bool, output: Path | None, resume: bool) -> Run:
     """The file is saved after each point, so that Ctrl-C loses only the point in hand."""
     runs: list[Run] = []
-    progress = Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    )
-    task = progress.add_task("Measuring (the first run compiles)", total=len(plan.points))
 
     def on_point(run: Run) -> None:
         runs[:] = [run]
-        progress.update(task, advance=1, description="Measuring")
+        advance("Measuring")
         if output and not resume:
             benchmarks.save(run, output)
 
     try:
-        with progress:
+        with options.progress_bar(len(plan.points)) as advance:
             saved = output if resume else None
             return benchmarks.run(source, plan, stream=stream, resume=saved, on_point=on_point)
     finally:

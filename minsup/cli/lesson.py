@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from typer import Option
 
 from minsup.cli import options
-from minsup.cli.guard import guard_output
 from minsup.model.options import TracingOptions
 lazy from minsup import api
 lazy from minsup.charts.learn import lesson_page
@@ -23,8 +22,7 @@ def lesson(
     output: options.Output = None,
 ) -> None:
     """Save a step-by-step lesson as one HTML file that works offline."""
-    guard_output(output, data)
-    with options.opened_output(output) as stream:
+    with options.opened_output(output, data) as stream:
         baskets = api.load(data, **tracing.reading)
         require_drawable(baskets)
         chosen = {

@@ -1,6 +1,6 @@
 """`minsup mine`."""
 
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,7 +8,6 @@ from typer import Option
 
 from minsup.cli import options
 from minsup.cli.compile import compiling_in_view
-from minsup.cli.guard import guard_output
 from minsup.model.options import MiningOptions
 from minsup.output.files import Format, format_for
 from minsup.output.text import counted
@@ -31,13 +30,9 @@ def mine(
     ] = None,
 ) -> None:
     """Find frequent itemsets."""
-    guard_output(output, data)
-    with compiling_in_view(mining), options.opened_output(output) as stream:
-        with ExitStack() as stack:
-            client = None
-            if scheduler is not None:
-                client = stack.enter_context(connected(scheduler))
-            on_progress = stack.enter_context(options.status_line())
+    cluster = nullcontext() if scheduler is None else connected(scheduler)
+    with compiling_in_view(mining), options.opened_output(output, data) as stream:
+        with cluster as client, options.status_line() as on_progress:
             own = replace(mining, keep_work_dir=True, client=client, on_progress=on_progress)
             result = api.mine(data, **vars(own))
         write_itemsets(result, stream, format or format_for(output))

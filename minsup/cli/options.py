@@ -9,10 +9,14 @@ from typing import Annotated, Any, BinaryIO
 
 from typer import Argument, Option
 lazy from rich.console import Console
+lazy from rich.progress import Progress
 lazy from rich.text import Text
 
+from minsup.cli.guard import guard_output
 from minsup.output import text
 from minsup.output.files import opened_file, write_failure
+
+WRONG_ANSWER = 1  # an exit code
 
 Data = Annotated[
     str, Argument(metavar="DATA", help="A file, a name from `minsup datasets`, or - for stdin.")
@@ -31,8 +35,9 @@ def tell(*notes: str) -> None:
 
 
 @contextmanager
-def opened_output(path: Path | None) -> Iterator[BinaryIO]:
-    """Open this before the work starts, so that a bad path fails at once."""
+def opened_output(path: Path | None, *inputs: str) -> Iterator[BinaryIO]:
+    """Open this before the work starts, so that a bad path, or one of `inputs`, fails at once."""
+    guard_output(path, *inputs)
     if path is not None:
         with opened_file(path) as stream:
             yield stream
@@ -56,3 +61,14 @@ def status_line() -> Iterator[Callable[[str], None]]:
         return
     with Console(stderr=True).status("Working") as status:
         yield lambda message: status.update(Text(message))
+
+
+@contextmanager
+def progress_bar(
+    total: int, done: int = 0, first: str = "Measuring (the first run compiles)"
+) -> Iterator[Callable[[str], None]]:
+    """A function that counts one more point, and puts its words in place of `first`."""
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    task = bar.add_task(first, total=total, completed=done)
+    with bar:
+        yield lambda words: bar.update(task, advance=1, description=words)

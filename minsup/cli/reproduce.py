@@ -1,16 +1,12 @@
 """`minsup reproduce`."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
-lazy from rich.console import Console
-lazy from rich.progress import Progress
 
-from minsup.cli.bench import WRONG_ANSWER
-from minsup.cli.options import tell
+from minsup.cli.options import WRONG_ANSWER, progress_bar, tell
 lazy from minsup import bench
 lazy from minsup.bench import Run
 lazy from minsup.papers import article, runs
@@ -57,22 +53,18 @@ def reproduce(
 
 def _measure(sweeps: dict[str, Sweep], folder: Path, resume: bool) -> dict[str, Run]:
     """Each run is saved as it grows, so that Ctrl-C loses only the point in hand."""
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    total = sum(len(sweep.plan.points) for sweep in sweeps.values())
-    task = bar.add_task("Measuring (the first run compiles)", total=total)
 
     def measure(key: str) -> Run:
         path = folder / f"{key}.json"
 
         def on_point(run: Run) -> None:
-            bar.update(task, advance=1, description=f"Measuring {key}")
+            advance(f"Measuring {key}")
             bench.save(run, path)
 
-        run = runs.measure(
-            sweeps[key], partial(bench.run, resume=path if resume else None), on_point
-        )
+        resuming = partial(bench.run, resume=path if resume else None)
+        run = runs.measure(sweeps[key], resuming, on_point)
         tell(f"Measured {key}, on {run.dataset.title}.")
         return run
 
-    with bar:
+    with progress_bar(sum(len(sweep.plan.points) for sweep in sweeps.values())) as advance:
         return {key: measure(key) for key in sweeps}

@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from minsup.cli import options
 from minsup.cli.compile import compiling_in_view
-from minsup.cli.guard import guard_output
 from minsup.model.declared import option
 from minsup.model.errors import InputError
 from minsup.model.options import MiningOptions, ThresholdOptions
@@ -62,8 +61,7 @@ def rules(
 ) -> None:
     """Find association rules. --sort-by lift_over_chance ranks them against shuffled baskets."""
     choice = flags.checked(measure)
-    guard_output(output, data)
-    with options.opened_output(output) as stream, compiling_in_view(mining, "rules"):
+    with options.opened_output(output, data) as stream, compiling_in_view(mining, "rules"):
         found, notes = _find(data, mining, choice)
         write_rules(found, stream, format or format_for(output), measure, mining.threads)
     options.tell(*notes)
@@ -80,8 +78,7 @@ def evaluate(
 ) -> None:
     """Find the rules of DATA, and count them in OTHER. Both are read with the same options."""
     choice = flags.checked(measure)
-    guard_output(output, data, other)
-    with options.opened_output(output) as stream, compiling_in_view(mining, "rules"):
+    with options.opened_output(output, data, other) as stream, compiling_in_view(mining, "rules"):
         there = load(other, **mining.reading)
         found, notes = _find(data, mining, choice)
         found = found.evaluate(there)
@@ -106,8 +103,8 @@ def recommend(
     if (basket is None) == (baskets is None):
         raise InputError("Give either --basket, once for each item, or a file as --baskets.")
     choice = replace(flags.checked(), top=None)
-    guard_output(output, data, *filter(None, [baskets]))
-    with options.opened_output(output) as stream, compiling_in_view(mining, "rules"):
+    inputs = data, *filter(None, [baskets])
+    with options.opened_output(output, *inputs) as stream, compiling_in_view(mining, "rules"):
         many = None if baskets is None else load(baskets, **mining.reading)
         found, notes = _find(data, mining, choice)
         frame = found.recommend(basket if many is None else many, top, items="text")
@@ -133,9 +130,8 @@ def compare(
     choice = flags.checked()
     if (len(data) == 1) != (by is not None):
         raise InputError("Give two or more datasets, or one table and a column as --by.")
-    guard_output(output, *data)
-    given = {name: value for name, value in vars(threshold).items() if value is not None}
-    with options.opened_output(output) as stream:
+    given = options.given(**vars(threshold))
+    with options.opened_output(output, *data) as stream:
         with options.status_line():
             if by is None:
                 groups = _named(data, reading)
@@ -159,10 +155,9 @@ def landscape(
     output: options.Output = None,
 ) -> None:
     """Count what each threshold gives, beside what shuffled baskets would."""
-    guard_output(output, data)
-    with options.opened_output(output) as stream:
+    with options.opened_output(output, data) as stream:
         with options.status_line():
-            loaded = minsup.load(data, **reading.reading)
+            loaded = load(data, **reading.reading)
             found = minsup.landscape(loaded, time_limit)
         write_frame(found.to_frame(), stream, format or format_for(output))
     options.tell(
