@@ -101,11 +101,13 @@ class Point:
         return self.name or miner_label(self.engine)
 
     @property
+    def threshold(self) -> str:
+        return self.min_support or f"count {self.min_count:,}"
+
+    @property
     def setting(self) -> str:
-        threshold = self.min_support or f"count {self.min_count:,}"
-        if self.transactions:
-            threshold += f" of the first {self.transactions:,}"
-        return threshold if self.threads == 1 else f"{threshold} on {self.threads} threads"
+        first = f" of the first {self.transactions:,}" if self.transactions else ""
+        return self.threshold + first + f" on {self.threads} threads" * (self.threads > 1)
 
     @property
     def title(self) -> str:

@@ -125,11 +125,9 @@ def advance(
     point = run.plan.points[len(run.measurements)]
     if known and point in known:
         measurement = known[point]
-    elif easier := _easier_failure(run):
-        message = (
-            f"Not tried: at {easier.point.setting} it was already {STATUS_WORDS[easier.status]}."
-        )
-        measurement = replace(unmeasured(point, source, "skipped"), message=message)
+    elif easier := _easier_failure(run, point):
+        why = f"Not tried: at {easier.point.setting} it was already {STATUS_WORDS[easier.status]}."
+        measurement = unmeasured(point, source, "skipped", why)
     else:
         measurer = OutsiderMeasurer if is_outsider(point.engine) else EngineMeasurer
         measurement = measurer(
@@ -138,14 +136,11 @@ def advance(
     return replace(run, measurements=(*run.measurements, measurement))
 
 
-def _easier_failure(run: Run) -> Measurement | None:
-    point = run.plan.points[len(run.measurements)]
-    for earlier in run.measurements if run.plan.skip_harder else ():
-        if earlier.status in ("time", "memory", "disk") and run.plan.is_harder(
-            point, earlier.point
-        ):
-            return earlier
-    return None
+def _easier_failure(run: Run, point: Point) -> Measurement | None:
+    if not run.plan.skip_harder:
+        return None
+    stopped = (row for row in run.measurements if row.status in ("time", "memory", "disk"))
+    return next((row for row in stopped if run.plan.is_harder(point, row.point)), None)
 
 
 def _check_import(engine: str, watch: Callable[[], object]) -> None:

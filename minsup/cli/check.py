@@ -14,9 +14,6 @@ lazy from minsup.bench.answers import Answer, find_faults
 lazy from minsup.bench.answers.files import read_answer_file
 lazy from minsup.bench.study.feedback import fault_lines
 
-WRONG_ANSWER = 1
-_EXAMPLES = 20
-
 
 def check(
     data: options.Data,
@@ -40,7 +37,7 @@ def check(
     given = read_answer_file(answer, set(map(str, transactions.items)))
     right = api.mine(transactions, **vars(threshold), kind=kind, max_len=max_len)
     options.tell(*transactions.notes)
-    faults = find_faults(given, Answer.of_result(right), _EXAMPLES)
+    faults = find_faults(given, Answer.of_result(right))
     noun = f"{'frequent' if kind == 'all' else kind} itemset"
     task = f"{text.counted(len(right), noun)} at count {right.min_count:,}"
     lines = (
@@ -50,4 +47,4 @@ def check(
         lines.append("Some or all itemsets have no counts, so those counts were not checked.")
     print("\n".join(map(text.terminal, lines)))
     if faults:
-        raise Exit(WRONG_ANSWER)
+        raise Exit(options.WRONG_ANSWER)

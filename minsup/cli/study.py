@@ -1,15 +1,12 @@
 """`minsup study`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
-lazy from rich.console import Console
-lazy from rich.progress import Progress
 
 from minsup.cli.guard import guard_output
-from minsup.cli.options import tell
+from minsup.cli.options import progress_bar, tell
 from minsup.model.errors import InputError
 from minsup.output import text
 lazy from minsup.bench.records import Measurement
@@ -57,16 +54,13 @@ def _measure(runner: StudyRunner) -> None:
         f"{text.counted(len(runner.study.datasets), 'dataset')}: {text.counted(total, 'point')}, "
         f"of which {runner.done:,} are measured already."
     )
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    task = bar.add_task("Measuring", total=total, completed=runner.done)
 
     def on_point(part: Part, row: Measurement) -> None:
-        bar.update(task, completed=runner.done)
-        case = f"{part.data.name} at {row.point.setting}"
-        tell(f"[{runner.done}/{total}] {row.label} on {case}: {outcome(row)}")
+        advance("Measuring")
+        tell(f"[{runner.done}/{total}] {row.label} on {part.case(row.point)}: {outcome(row)}")
 
     try:
-        with bar:
+        with progress_bar(total, runner.done, "Measuring") as advance:
             runner.measure(on_point)
     except KeyboardInterrupt:
         tell(f"Stopped after {runner.done:,} of {total:,} points. The same command goes on.")

@@ -13,10 +13,6 @@ class WaitingLine[Resource]:
         self._waiting: list[object] = []
         self._changed = threading.Condition()
 
-    @property
-    def waiting(self) -> int:
-        return len(self._waiting)
-
     @contextmanager
     def turn(self, watch: Callable[[int], object] = lambda place: None) -> Iterator[Resource]:
         """Wait for a resource. `watch` is told the place in line, from 1, and may raise."""

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -30,8 +30,7 @@ def digest_answer(answer: Answer) -> str:
 
 def digest_found(found: Found) -> str:
     """Like `digest_answer`, without holding all the itemsets."""
-    entries = iter(found)
-    batches = iter(lambda: list(islice(entries, _BATCH)), [])
+    batches = batched(found, _BATCH, strict=False)
     return _total(_mixed_answer(Answer.of(batch)) for batch in batches)
 
 

@@ -12,11 +12,11 @@ from minsup.model.transactions import label_order
 from minsup.output import text
 from minsup_engines.runtime.compiled import Array
 
-EXAMPLES = 5
+_EXAMPLES = 20
 _MOST_SORTED = 20_000
 
 
-def find_faults(given: Answer, right: Answer, examples: int = EXAMPLES) -> dict[str, Faults]:
+def find_faults(given: Answer, right: Answer) -> dict[str, Faults]:
     """Itemsets that are missed, extra, miscounted or repeated. Counts not given are not judged.
 
     >>> right = Answer.of([("p", 3), ("q", 2), ("pq", 2)])
@@ -35,7 +35,7 @@ def find_faults(given: Answer, right: Answer, examples: int = EXAMPLES) -> dict[
     def faults(
         answer: Answer, rows: Array, remark: Callable[[int], str] = lambda row: ""
     ) -> Faults:
-        shortest = _shortest(answer, rows, examples)
+        shortest = _shortest(answer, rows)
         spelled = (f"{{{text.itemset(items)[:300]}}}{remark(row)}" for items, row in shortest)
         return Faults(len(rows), tuple(spelled))
 
@@ -53,12 +53,12 @@ def find_faults(given: Answer, right: Answer, examples: int = EXAMPLES) -> dict[
     return {kind: fault for kind, fault in kinds.items() if fault.number}
 
 
-def _shortest(answer: Answer, rows: Array, number: int) -> list[tuple[list[str], int]]:
+def _shortest(answer: Answer, rows: Array) -> list[tuple[list[str], int]]:
     """The shortest make the best examples: a longer one often just follows from them."""
     if not len(rows):
         return []
     rows = rows[np.argsort(answer.sizes[rows], kind="stable")[:_MOST_SORTED]]
-    rows = rows[answer.sizes[rows] <= answer.sizes[rows[:number]].max()]
+    rows = rows[answer.sizes[rows] <= answer.sizes[rows[:_EXAMPLES]].max()]
     ends = np.cumsum(answer.sizes)
 
     def items(row: int) -> list[str]:
@@ -66,4 +66,4 @@ def _shortest(answer: Answer, rows: Array, number: int) -> list[tuple[list[str],
         return sorted((answer.labels[code] for code in codes), key=label_order)
 
     spelled = ((items(row), row) for row in rows.tolist())
-    return heapq.nsmallest(number, spelled, lambda e: (len(e[0]), list(map(label_order, e[0]))))
+    return heapq.nsmallest(_EXAMPLES, spelled, lambda e: (len(e[0]), list(map(label_order, e[0]))))

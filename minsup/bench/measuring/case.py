@@ -26,11 +26,14 @@ from minsup.model.transactions import Transactions
 
 Findings = dict[str, Any]  # fields of a `Measurement`
 
-TINY = ["abcde", "abcdf", "abcef", "abdef", "acdef", "bcdef", "abcd", "g"]
 # Programs index arrays by item, so larger numbers, such as barcodes, are renumbered.
 _ITEM_NUMBER = re.compile(r"0|[1-9][0-9]{0,6}")
 _BATCH_TRANSACTIONS = 20_000
-_EXAMPLES = 20
+
+
+def tiny_data() -> Transactions:
+    """For warming a miner up."""
+    return api.load(map(list, ["abcde", "abcdf", "abcef", "abdef", "acdef", "bcdef", "abcd", "g"]))
 
 
 def item_numbers(data: Transactions) -> list[str]:
@@ -103,7 +106,7 @@ class Case:
 
     def converted_file(self, engine: str) -> Path:
         convert: Callable[[Transactions], Any] = PEERS[engine].convert if engine in PEERS else list
-        tiny = api.load(map(list, TINY))
+        tiny = tiny_data()
         return self._file(convert, lambda s: pickle.dump((convert(tiny), convert(self.data)), s))
 
     def close(self) -> None:
@@ -120,13 +123,6 @@ class Case:
             self._files[form] = path, _stamp(path)
         return path
 
-    def most_answer_bytes(self, point: Point) -> int | None:
-        """Several times what the right answer needs. None if that cannot be told at once."""
-        counts = api.count(self.data, min_count=point.count_for(self.size), threads=1)
-        if not counts.complete:
-            return None
-        return sum(int(n) * (100 + 30 * k) for k, n in enumerate(counts.by_size, 1))
-
     def right(self, point: Point) -> tuple[Answer, str]:
         """Eclat's itemsets, and their digest."""
         question: dict[str, Any] = {"min_count": point.count_for(self.size), "kind": point.kind}
@@ -140,7 +136,7 @@ class Case:
     def judge(self, point: Point, answer: Answer) -> Findings:
         right, right_digest = self.right(point)
         own_digest = digest_answer(answer)
-        faults = {} if own_digest == right_digest else find_faults(answer, right, _EXAMPLES)
+        faults = {} if own_digest == right_digest else find_faults(answer, right)
         return self._totals(point, answer.per_size) | {
             # Without faults, digests differ only over counts not given or the empty set.
             "digest": own_digest if faults else right_digest,

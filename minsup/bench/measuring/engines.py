@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from statistics import median, median_low
-from typing import Any, NamedTuple
+from typing import Any
 
 from minsup import api
 from minsup.bench.answers import Answer, digest
-from minsup.bench.measuring.case import TINY, Findings, case_of, write_fimi
+from minsup.bench.measuring.case import Findings, case_of, tiny_data, write_fimi
 from minsup.bench.measuring.measurer import Measurer
 from minsup.bench.plan import Point
 from minsup.bench.records import LevelCounts, Measurement
@@ -32,12 +32,6 @@ _MOST_RETRIES = 3
 _HEAD_BYTES, _HEAD_SECONDS = 10**7, 2.0
 # An engine keeps its arrays within the limit by itself. This is room for all else, before the kill.
 _SLACK_BYTES = 32 * 10**6
-
-
-class _Outcome(NamedTuple):
-    sample: TimedCall
-    phases: dict[str, float]
-    refusal: tuple[str, Any, str | None] | None  # a LimitError's message, resource and cause
 
 
 @dataclass
@@ -61,16 +55,15 @@ class EngineMeasurer(Measurer):
         for _ in range(1 + _MOST_RETRIES):
             levels = self._is_clean or not self.runs
             self._is_clean = self.aside(partial(_get_ready, levels))
-            sample, phases, refusal = self.on_the_clock(self.worker, _run, limits, self.watch)
+            sample, outcome = self.on_the_clock(self.worker, _run, limits, self.watch)
             if not sample.compiled:
                 break
         else:
             raise WorkerError("Every run had to compile, so none could be timed.")
-        if refusal:
-            message, resource, filled_by = refusal
-            self.reached(sample.seconds, sample.peak, filled_by)
-            raise LimitError(message, resource)
-        self._phases.append(phases)
+        if isinstance(outcome, LimitError):
+            self.reached(sample.seconds, sample.peak, outcome.filled_by)
+            raise outcome
+        self._phases.append(outcome)
         return sample
 
     def finish(self, timed: int) -> None:
@@ -94,7 +87,7 @@ _state = _State()
 
 def warm_up(engine: str) -> None:
     """Import, compile and touch the engine's code."""
-    _try_out(Point(engine, min_count=2), api.load(map(list, TINY)))
+    _try_out(Point(engine, min_count=2), tiny_data())
 
 
 def _try_out(point: Point, source: Transactions | Path, share: str | None = None) -> None:
@@ -118,20 +111,19 @@ def _try_out(point: Point, source: Transactions | Path, share: str | None = None
 
 def _warm_up_for(point: Point, source: Transactions | Path, is_fimi: bool) -> None:
     """Large data takes paths that tiny data does not, and doing a long run again is costly."""
-    tiny = api.load(map(list, TINY))
     if not isinstance(source, Path):
-        return _try_out(point, tiny)
+        _try_out(point, tiny_data())
+        return
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "warm-up.dat")
         with path.open("wb") as stream:
-            write_fimi(tiny, stream)
+            write_fimi(tiny_data(), stream)
         _try_out(point, path)
         if is_fimi and point.min_support and source.stat().st_size > 10 * _HEAD_BYTES:
             with opened(source) as whole:
                 path.write_bytes(whole.read(_HEAD_BYTES) + whole.readline())
             with suppress(LimitError):
                 _try_out(point, path, point.min_support)
-    return None
 
 
 def _set_up(point: Point) -> None:
@@ -139,34 +131,31 @@ def _set_up(point: Point) -> None:
     source = case.fimi_file() if point.to_file else case.source
     _warm_up_for(point, source, point.to_file or case.is_fimi)
     # The file that commands get has no empty transactions, so a share of it could be another count.
-    is_share = point.min_support and not point.to_file
-    mine = partial(
-        _mine_afresh,
-        source,
-        point.min_support if is_share else None,
-        min_count=None if is_share else point.min_count or point.count_for(case.size),
-        engine=point.engine,
-        kind=point.kind,
-        max_len=point.max_len,
-        threads=point.threads,
-        memory_limit=point.memory_limit,
-    )
-    _state.call = (lambda: _written(mine())) if point.to_file else mine
+    share = None if point.to_file else point.min_support
+    count = None if share else point.min_count or point.count_for(case.size)
+
+    def mine() -> api.Result:
+        result = api.mine(
+            as_loaded(source),
+            share,
+            min_count=count,
+            engine=point.engine,
+            kind=point.kind,
+            max_len=point.max_len,
+            threads=point.threads,
+            memory_limit=point.memory_limit,
+        )
+        if point.to_file:
+            with tempfile.TemporaryFile() as stream:
+                write_itemsets(result, stream, "fimi")
+        return result
+
+    _state.call = mine
 
 
 def as_loaded(source: Any) -> Any:
     """Without the items' counts that an earlier run has left: a peer has to count them too."""
     return replace(source) if isinstance(source, Transactions) else source
-
-
-def _mine_afresh(source: Any, *threshold: Any, **options: Any) -> api.Result:
-    return api.mine(as_loaded(source), *threshold, **options)
-
-
-def _written(result: api.Result) -> api.Result:
-    with tempfile.TemporaryFile() as stream:
-        write_itemsets(result, stream, "fimi")
-    return result
 
 
 def _get_ready(levels: bool) -> bool:
@@ -176,7 +165,9 @@ def _get_ready(levels: bool) -> bool:
     return levels and gauges.level()
 
 
-def _run() -> _Outcome:
+def _run() -> tuple[TimedCall, dict[str, float] | LimitError]:
+    """With the seconds of each phase, or the engine's refusal."""
+
     def attempt() -> api.Result | LimitError:
         try:
             return _state.call()
@@ -184,10 +175,7 @@ def _run() -> _Outcome:
             return error
 
     sample, result = _, _state.result = timed(attempt)
-    if isinstance(result, LimitError):
-        refusal = str(result), result.resource, result.filled_by
-        return _Outcome(sample, {}, refusal)
-    return _Outcome(sample, dict(result.phases), None)
+    return sample, result if isinstance(result, LimitError) else dict(result.phases)
 
 
 def _describe(point: Point, judges: bool) -> Findings:

@@ -5,7 +5,7 @@ import textwrap
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -133,12 +133,10 @@ class Measurer(ABC):
         return tuple(slices.values())
 
     def _unfinished(self, status: Status, error: Exception) -> Measurement:
-        kept = ("reached_seconds", "reached_bytes", "filled_by", "printed")
-        return replace(
-            unmeasured(self.point, self.data, status),
-            message=textwrap.shorten(str(error)[:5000], 500),
-            **{name: self.known[name] for name in kept if name in self.known},
-        )
+        names = ("reached_seconds", "reached_bytes", "filled_by", "printed")
+        kept = {name: self.known[name] for name in names if name in self.known}
+        message = textwrap.shorten(str(error)[:5000], 500)
+        return unmeasured(self.point, self.data, status, message, **kept)
 
 
 def _sample(worker: Worker, watch: Callable[[], object], readings: list[tuple[float, int]]) -> None:
@@ -149,8 +147,10 @@ def _sample(worker: Worker, watch: Callable[[], object], readings: list[tuple[fl
             readings.append((time.time(), own + worker.meter.descendants))
 
 
-def unmeasured(point: Point, data: Transactions | Path, status: Status) -> Measurement:
+def unmeasured(
+    point: Point, data: Transactions | Path, status: Status, message: str, **known: Any
+) -> Measurement:
     if isinstance(data, Path):
-        return Measurement(point, status, min_count=point.min_count)
+        return Measurement(point, status, message, min_count=point.min_count, **known)
     n = point.transactions or len(data)
-    return Measurement(point, status, transactions=n, min_count=point.count_for(n))
+    return Measurement(point, status, message, n, point.count_for(n), **known)

@@ -14,13 +14,14 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
+from minsup import api
 from minsup.bench.answers import Answer
 from minsup.bench.measuring.case import Findings, case_of
 from minsup.bench.measuring.measurer import Measurer
 from minsup.bench.outsiders import commands, process
 from minsup.bench.outsiders.peers import PEERS
+from minsup.bench.outsiders.process import MinerCall
 from minsup.bench.plan import COMMAND, Point
 from minsup.model.errors import InputError, LimitError
 from minsup.model.limits import format_size, memory_limit_bytes
@@ -33,13 +34,6 @@ _KEPT_PRINTED_BYTES = 1500
 _LEAST_IMPORT_SECONDS = 10.0
 
 
-class _Input(NamedTuple):
-    path: Path
-    reading: str  # see `process.MinerCall`
-    min_count: int
-    size: int  # transactions, or for a command the lines of its file
-
-
 @dataclass
 class OutsiderMeasurer(Measurer):
     _most_answer_bytes: int | None = None
@@ -50,7 +44,7 @@ class OutsiderMeasurer(Measurer):
             self._most_answer_bytes = self.aside(partial(_most_answer_bytes, self.point))
 
     def run(self) -> TimedCall:
-        given = self.aside(partial(_input, self.point))
+        given = self.aside(partial(_call_for, self.point))
         # Inside the warm worker's folder, which is removed even if this process is killed.
         scratch = Path(tempfile.mkdtemp(dir=self.worker.folder))
         answer, log = scratch / "answer.txt", scratch / "printed.txt"
@@ -71,7 +65,7 @@ class OutsiderMeasurer(Measurer):
         peak = max(run.peak for run in self.runs)
         self.known["peak_bytes"] = peak or (None if self.point.engine == COMMAND else 0)
 
-    def _run_in(self, own: Worker, given: _Input, answer: Path, log: Path) -> TimedCall:
+    def _run_in(self, own: Worker, given: MinerCall, answer: Path, log: Path) -> TimedCall:
         point, memory = self.point, memory_limit_bytes(self.point.memory_limit)
         disk = self.host.disk if self.host else shutil.disk_usage(log.parent).free // 2
 
@@ -97,23 +91,13 @@ class OutsiderMeasurer(Measurer):
         return run._replace(peak=peak)
 
     def _set_up_in(
-        self, own: Worker, given: _Input, answer: Path, watch: Callable[[], None]
+        self, own: Worker, given: MinerCall, answer: Path, watch: Callable[[], None]
     ) -> None:
-        point, folder = self.point, self.home
-        if point.engine == COMMAND:
-            step = partial(process.set_up_command, folder, self._program(given, answer, own.folder))
+        if self.point.engine == COMMAND:
+            program = self._program(given, answer, own.folder)
+            step = partial(process.set_up_command, self.home, program)
         else:
-            call = process.MinerCall(
-                point.engine,
-                point.parameters,
-                point.kind,
-                given.min_count,
-                given.size,
-                point.threads,
-                given.path,
-                given.reading,
-            )
-            step = partial(process.set_up, folder, call)
+            step = partial(process.set_up, self.home, given)
         try:
             own.call(step, self._loading_limits(1), watch)
         except LimitError as error:
@@ -126,14 +110,14 @@ class OutsiderMeasurer(Measurer):
             return limits
         return limits._replace(seconds=factor * max(seconds, _LEAST_IMPORT_SECONDS))
 
-    def _program(self, given: _Input, answer: Path, temporary: Path) -> commands.Program:
+    def _program(self, given: MinerCall, answer: Path, temporary: Path) -> commands.Program:
         point = self.point
         values = {
-            "input": given.path,
+            "input": given.source,
             "output": answer,
             "count": given.min_count,
-            "support": commands.share_for(given.min_count, max(given.size, 1)),
-            "percent": commands.share_for(given.min_count, max(given.size, 1), whole=100),
+            "support": commands.share_for(given.min_count, max(given.transactions, 1)),
+            "percent": commands.share_for(given.min_count, max(given.transactions, 1), whole=100),
             "kind": point.kind,
             "threads": point.threads,
             "python": sys.executable,
@@ -187,20 +171,29 @@ def _tail(log: Path) -> str:
 # The rest runs in the warm worker.
 
 
-def _input(point: Point) -> _Input:
+def _call_for(point: Point) -> MinerCall:
     case = case_of(point)
-    count = point.count_for(case.size)
     if point.engine == COMMAND:
-        return _Input(case.fimi_file(), "", count, case.lines)
-    if not isinstance(case.source, Path):
-        return _Input(case.converted_file(point.engine), "pickle", count, case.size)
-    only_counts = point.engine in PEERS and PEERS[point.engine].itemsets is None
-    reading = "lines" if only_counts and case.is_fimi else "load"
-    return _Input(case.source, reading, count, case.size)
+        source, reading, size = case.fimi_file(), "", case.lines
+    elif not isinstance(case.source, Path):
+        source, reading, size = case.converted_file(point.engine), "pickle", case.size
+    else:
+        only_counts = point.engine in PEERS and PEERS[point.engine].itemsets is None
+        source, size = case.source, case.size
+        reading = "lines" if only_counts and case.is_fimi else "load"
+    count = point.count_for(case.size)
+    return MinerCall(
+        point.engine, point.parameters, point.kind, count, size, point.threads, source, reading
+    )
 
 
 def _most_answer_bytes(point: Point) -> int | None:
-    return case_of(point).most_answer_bytes(point)
+    """Several times what the right answer needs. None if that cannot be told at once."""
+    case = case_of(point)
+    counts = api.count(case.data, min_count=point.count_for(case.size), threads=1)
+    if not counts.complete:
+        return None
+    return sum(int(n) * (100 + 30 * k) for k, n in enumerate(counts.by_size, 1))
 
 
 def _judge(point: Point, answer: Path) -> Findings:

@@ -52,18 +52,12 @@ class Program:
         self._arguments, self._environment, self._stdout = arguments, environment, stdout
 
     def run(self) -> None:
-        name = self._arguments[0]
+        name, *rest = self._arguments
+        # On Windows, only `which` finds a name without its .bat or .cmd.
+        path = (sys.platform == "win32" and shutil.which(name)) or name
         with self._stdout.open("wb") if self._stdout else contextlib.nullcontext() as stdout:
             try:
-                process = subprocess.Popen(
-                    # On Windows, only `which` finds a name without its .bat or .cmd.
-                    [
-                        (sys.platform == "win32" and shutil.which(name)) or name,
-                        *self._arguments[1:],
-                    ],
-                    stdout=stdout,
-                    env=self._environment,
-                )
+                process = subprocess.Popen([path, *rest], stdout=stdout, env=self._environment)
             except OSError as error:
                 raise InputError(f"{name} cannot be started: {error.strerror}.") from None
         ended = threading.Event()

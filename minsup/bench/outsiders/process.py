@@ -30,17 +30,17 @@ _MOST_NUMBERS = 10**7
 
 
 class MinerCall(NamedTuple):
-    """For a peer or a function."""
+    """What an outside miner is given for one run."""
 
     engine: str
     parameters: str  # JSON
     kind: str
     min_count: int
-    transactions: int
+    transactions: int  # for a command, the lines of its file
     threads: int
     source: Path
     # "pickle": (a tiny input, the data), converted already. "load": a file to load on the clock.
-    # "lines": a FIMI file to feed line by line.
+    # "lines": a FIMI file to feed line by line. Empty for a command, which reads for itself.
     reading: str
 
 

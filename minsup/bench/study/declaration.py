@@ -35,6 +35,9 @@ class Part:
     plan: Plan
     miner_of: dict[Point, Miner]
 
+    def case(self, point: Point) -> str:
+        return f"{self.data.name} at {point.setting}"
+
 
 @dataclass(frozen=True)
 class DeclaredStudy:
@@ -199,9 +202,8 @@ def _told_apart(parts: list[Part]) -> list[Part]:
 def _title(data: StudyData, plan: Plan) -> str:
     """The dataset, with what stays fixed along the axis."""
     point = plan.points[0]
-    threshold = point.min_support or f"count {point.min_count:,}"
     details = [
-        plan.axis not in ("support", "count") and f"at {threshold}",
+        plan.axis not in ("support", "count") and f"at {point.threshold}",
         plan.axis != "transactions" and point.transactions and f"first {point.transactions:,}",
         plan.axis != "threads" and point.threads > 1 and f"{point.threads} threads",
         point.kind != "all" and f"{point.kind} itemsets",

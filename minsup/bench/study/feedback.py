@@ -23,7 +23,7 @@ def feedback(miner: Miner, results: Results) -> str:
     cases = cases_of(miner, results)
     passed = sum(is_right(row) for _, row in cases)
     lines = [f"{miner.name}: {passed} of {text.counted(len(cases), 'case')} passed.", ""]
-    lines += [f"  {_title(part, row)}: {outcome(row)}" for part, row in cases]
+    lines += [f"  {part.case(row.point)}: {outcome(row)}" for part, row in cases]
     failed = [(part, row) for part, row in cases if not is_right(row) and row.status != "skipped"]
     failed.sort(key=lambda case: (_cells(*case), -(case[1].min_count or 0)))
     wrong = [(part, row) for part, row in failed if row.faults]
@@ -31,10 +31,10 @@ def feedback(miner: Miner, results: Results) -> str:
     if len(hints := {part.data.checks for part, _ in wrong} - {""}) == 1:
         lines += ["", f"A hint, from the one pitfall that it fell into. {hints.pop()}"]
     for part, row in failed[:1]:
-        lines += ["", f"The smallest input that it failed is {_title(part, row)}."]
+        lines += ["", f"The smallest input that it failed is {part.case(row.point)}."]
         lines += _in_full(part, row)
     for part, row in wrong[:1] if wrong and wrong[0] != failed[0] else ():
-        lines += ["", f"The smallest input with a wrong answer is {_title(part, row)}."]
+        lines += ["", f"The smallest input with a wrong answer is {part.case(row.point)}."]
         lines += _in_full(part, row)
     return "".join(text.terminal(line) + "\n" for line in lines)
 
@@ -54,10 +54,6 @@ def fault_lines(faults: Mapping[str, Faults]) -> Iterator[str]:
         yield from (f"  {example}" for example in fault.examples)
         if more := fault.number - len(fault.examples):
             yield f"  and {more:,} more"
-
-
-def _title(part: Part, row: Measurement) -> str:
-    return f"{part.data.name} at {row.point.setting}"
 
 
 def _cells(part: Part, row: Measurement) -> float:

@@ -8,12 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from minsup.bench.measuring.case import item_numbers
 from minsup.data.loading import load
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
+from minsup_engines.common.rows import longest_of
 
 PITFALLS = "pitfalls"
 
@@ -60,7 +59,7 @@ class StudyData:
             len(data),
             len(data.items),
             len(data.codes),
-            int(np.diff(data.offsets).max()),
+            longest_of(data.offsets),
             tuple(tuple(map(str, basket)) for basket in data) if is_small else (),
             {label: number for label, number in numbers if label != number},
         )

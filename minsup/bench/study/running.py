@@ -68,7 +68,12 @@ class StudyRunner:
             self.write(name, feedback(miner, self.results).encode(errors="replace"))
 
     def write(self, name: str, content: bytes) -> None:
-        with written_whole(self._placed(name)) as stream:
+        path = self.folder / name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_failure(path.parent, error) from error
+        with written_whole(path) as stream:
             stream.write(content)
 
     def remove_stale(self, more_outputs: list[str]) -> None:
@@ -97,7 +102,7 @@ class StudyRunner:
             if is_new and row.status != "skipped":
                 self._journal.add(part, row, code)
             if is_new or run.complete:
-                store.save(run, self._placed(_run_file(part)))
+                self.write(_run_file(part), store.dumps(run))
             if is_new:
                 self._write_sheets()
                 on_point(part, row)
@@ -106,14 +111,6 @@ class StudyRunner:
         rows = sheets.result_rows(self.results)
         self.write("results.csv", sheets.to_csv(rows, sheets.RESULT_COLUMNS))
         self.write("miners.csv", sheets.to_csv(sheets.miner_rows(self.study, self.results)))
-
-    def _placed(self, name: str) -> Path:
-        path = self.folder / name
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise write_failure(path.parent, error) from error
-        return path
 
 
 def _run_file(part: Part) -> str:

@@ -65,11 +65,8 @@ def miner_rows(study: DeclaredStudy, results: Results) -> Iterator[Row]:
     for name, own in cases.items():
         measured = [(part, row) for part, row in own if row is not None]
         passed = [row for _, row in measured if is_right(row)]
-        faults = (
-            f"{part.data.name} at {row.point.setting}: {problem(row)}"
-            for part, row in measured
-            if not is_right(row)
-        )
+        failed = ((part, row) for part, row in measured if not is_right(row))
+        faults = (f"{part.case(row.point)}: {problem(row)}" for part, row in failed)
         notes = {
             "no counts": any(row.gave == "itemsets" for _, row in measured),
             "only counted": any(row.gave == "totals" for _, row in measured),
