@@ -19,17 +19,18 @@ _MARKS = {
     "star": "star",
     "": "none",
 }
+_WIDTH = r"0.6\linewidth"
 _ARROW = r"only marks, mark=text, text mark={$\uparrow$}"
 
 
-def tikz_picture(plot: Plot, width: str = r"0.6\linewidth") -> str:
+def tikz_picture(plot: Plot) -> str:
     """The legend stands to the right of a wide plot, and needs the rest of the line."""
     axis = plot.x
     is_log_x = axis.is_log and not axis.is_stepped
     options = [
-        rf"width={width}, height=6cm, font=\footnotesize, ymajorgrids, scaled ticks=false",
+        rf"width={_WIDTH}, height=6cm, font=\footnotesize, ymajorgrids, scaled ticks=false",
         rf"title={{\textbf{{{latex(plot.title)}}}\\{latex(plot.subtitle)}}}",
-        f"title style={{align=flush center, text width={width}}}",
+        f"title style={{align=flush center, text width={_WIDTH}}}",
         f"xlabel={{{latex(axis.caption)}}}, ylabel={{{latex(plot.y_caption)}}}",
         f"xmode={'log' if is_log_x else 'normal'}",
         f"x dir={'reverse' if axis.is_reversed else 'normal'}",

@@ -4,9 +4,8 @@ import math
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
-from minsup.charts.style import PALETTE, Look
+from minsup.charts.style import LOG_RATIO, PALETTE, Look
 
-_LOG_RATIO = 10
 _MOST_TICKS = 12
 # Neighbours closer than this share of an even step could not be told apart.
 _CRAMPED = 0.25
@@ -100,7 +99,7 @@ class Plot(NamedTuple):
     def is_log(self) -> bool:
         """A logarithmic axis would lose a zero, and has too few ticks for a narrow range."""
         low, high = min(self.heights, default=0), max(self.heights, default=0)
-        return self.may_be_log and low > 0 and high >= max(_LOG_RATIO * low, self.least_top)
+        return self.may_be_log and low > 0 and high >= max(LOG_RATIO * low, self.least_top)
 
     @property
     def y_caption(self) -> str:

@@ -39,7 +39,7 @@ def reasons(run: Run) -> list[str]:
 def _alone(row: Measurement, comma: str = "") -> str:
     phase = max(row.phases, key=row.phases.__getitem__)
     share = min(row.phases[phase] / (row.seconds or 1), 1)
-    total = _candidates(row)
+    total = sum(level.candidates or 0 for level in row.levels if level.k > 1)
     work = f"counts {counted(total, 'candidate')}" if total else "counts no candidates"
     return (
         f"{row.label}{comma} {work} and takes {format_seconds(row.seconds or 0)}, "
@@ -71,10 +71,6 @@ def _beside(row: Measurement, first: Measurement) -> str:
     ]
     because = f": it {' but '.join(changes)}" if changes else ""
     return f"{row.label} counts {work} and is {outcome}{because}."
-
-
-def _candidates(row: Measurement) -> int:
-    return sum(level.candidates or 0 for level in row.levels if level.k > 1)
 
 
 def _share(ratio: float) -> str:

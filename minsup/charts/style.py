@@ -14,7 +14,7 @@ BLUE, RED, GREY = "#0072B2", "#D55E00", "#8A8F98"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
 GRID = "rgba(138, 143, 152, 0.22)"
 
-_LOG_RATIO = 10
+LOG_RATIO = 10  # values must span this factor for a logarithmic axis
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 
@@ -49,11 +49,8 @@ def engine_style(engine: str, among: Iterable[str] = ()) -> Look:
         colour = _OTHER_COLOURS[place % len(_OTHER_COLOURS)]
         return Look(colour, _OTHER_MARKERS[place % len(_OTHER_MARKERS)])
     place = [each for each in drawn if _family(each) == name].index(engine)
-    return (
-        ENGINE_STYLES[name]._replace(dash=_DASHES[place % len(_DASHES)])
-        if place
-        else ENGINE_STYLES[name]
-    )
+    look = ENGINE_STYLES[name]
+    return look._replace(dash=_DASHES[place % len(_DASHES)]) if place else look
 
 
 def _family(engine: str) -> str:
@@ -109,7 +106,7 @@ def _axis(title: str, log: bool) -> dict[str, Any]:
 def use_log_y(figure: go.Figure) -> None:
     """Make the y axis logarithmic if the values span a wide range and none would be lost."""
     values = [y for trace in figure.data for y in trace.y if y is not None]
-    if not values or min(values) <= 0 or max(values) < _LOG_RATIO * min(values):
+    if not values or min(values) <= 0 or max(values) < LOG_RATIO * min(values):
         figure.update_layout(yaxis={"rangemode": "tozero", "showticklabels": bool(values)})
         return
     title = {"title": {"text": f"{figure.layout.yaxis.title.text}, log scale"}}

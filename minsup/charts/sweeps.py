@@ -68,7 +68,7 @@ def subject_of(run: Run) -> str:
     if run.dataset.transactions and run.plan.axis != "transactions":
         subject += f", {run.dataset.transactions:,} transactions"
     if run.plan.axis not in ("support", "count"):
-        subject += f", at {first.min_support or f'count {first.min_count:,}'}"
+        subject += f", at {first.threshold}"
     return subject if first.kind == "all" else f"{subject}, {first.kind} itemsets"
 
 

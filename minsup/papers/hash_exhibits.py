@@ -56,13 +56,10 @@ def figure1(runs: Runs) -> list[Plot]:
     published = [
         Line(
             f"Published: {label_of(engine)}",
-            look,
-            list(map(Dot, TABLE1_COUNTS, PUBLISHED[engine], strict=True)),
+            Look(GREY, "", dash, 6),
+            list(map(Dot, TABLE1_COUNTS, sizes, strict=True)),
         )
-        for engine, look in (
-            (APRIORI, Look(GREY, "", "solid", 6)),
-            (PAPER_HASH, Look(GREY, "", "dot", 6)),
-        )
+        for (engine, sizes), dash in zip(PUBLISHED.items(), ("solid", "dot"), strict=True)
     ]
     fitted = plot_of(runs["fitted"], "Made-up baskets", C2)
     fitted = fitted._replace(x=fitted.x._replace(is_log=False, is_reversed=False))
