@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from minsup.charts.learn import svg
+from minsup.charts.learn.layout import wrapped
 from minsup.learn.readers.lattice import Lattice, LatticeNode, Mark
 from minsup.learn.readers.recording import Itemset, subsets_of
 from minsup.output.text import counted
@@ -65,12 +66,13 @@ def lattice_picture(*lattices: Lattice) -> svg.Picture:
         for place, drawing in enumerate(drawings)
     ]
     width, y = share * len(drawings), max(drawing.height for drawing in drawings)
-    for row in _rows(_legend(), width) + _rows(_notes(names, lattices[0], is_crowded), width):
-        x = (width - sum(entry.width for entry in row)) / 2
-        for entry in row:
-            panels.append((x, y, entry))
-            x += entry.width
-        y += _LEGEND_HEIGHT
+    for entries in (_legend(), _notes(names, lattices[0], is_crowded)):
+        for row in wrapped(entries, lambda row: sum(entry.width for entry in row) <= width):
+            x = (width - sum(entry.width for entry in row)) / 2
+            for entry in row:
+                panels.append((x, y, entry))
+                x += entry.width
+            y += _LEGEND_HEIGHT
     return svg.Picture(width, y, panels)
 
 
@@ -163,12 +165,3 @@ def _notes(names: dict[Any, str], lattice: Lattice, is_crowded: bool) -> Iterato
     for note in notes + [f"not shown: {what}" for what in hidden]:
         shape = svg.label(0, _LEGEND_HEIGHT / 2, note, "small")
         yield svg.Sketch(_width(note) + 18, _LEGEND_HEIGHT, [shape])
-
-
-def _rows(entries: Iterator[svg.Sketch], width: float) -> list[list[svg.Sketch]]:
-    rows: list[list[svg.Sketch]] = []
-    for entry in entries:
-        if not rows or sum(each.width for each in rows[-1]) + entry.width > width:
-            rows.append([])
-        rows[-1].append(entry)
-    return rows

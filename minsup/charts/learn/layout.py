@@ -1,6 +1,6 @@
 """A step's panels side by side, as large as they fit. Very wide ones go on several shelves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from minsup.charts.learn.hash_trees import BranchingLayout
 from minsup.charts.learn.svg import Picture
@@ -46,25 +46,30 @@ def step_pages(step: Step) -> list[Picture]:
     """
     pages = _pages([step.panels])
     if pages[0].width > WIDTH * _STACKING_ZOOM:
-        pages = min(pages, _pages(_shelved(step.panels)), key=lambda pages: pages[0].width)
+        shelves = wrapped(step.panels, _fit_a_shelf)
+        pages = min(pages, _pages(shelves), key=lambda pages: pages[0].width)
     return pages
 
 
-def _shelved(panels: Sequence[Panel]) -> list[list[Panel]]:
-    shelves: list[list[Panel]] = []
-    for panel in panels:
-        # In endless height, no table wraps.
-        if shelves and _width(_layouts([*shelves[-1], panel], 1e6)) <= WIDTH * _STACKING_ZOOM:
-            shelves[-1].append(panel)
-        else:
-            shelves.append([panel])
-    return shelves
+def wrapped[T](things: Iterable[T], fit: Callable[[list[T]], bool]) -> list[list[T]]:
+    """In rows, each with as many as `fit` together, and at least one."""
+    rows: list[list[T]] = []
+    for thing in things:
+        if not rows or not fit([*rows[-1], thing]):
+            rows.append([])
+        rows[-1].append(thing)
+    return rows
+
+
+def _fit_a_shelf(panels: list[Panel]) -> bool:
+    # In endless height, no table wraps.
+    return _width([_layout(panel, 1e6) for panel in panels]) <= WIDTH * _STACKING_ZOOM
 
 
 def _pages(panels: Sequence[Sequence[Panel]]) -> list[Picture]:
     for zoom in _ZOOMS:
         height = (HEIGHT * zoom + _SHELF_GAP) / len(panels) - _SHELF_GAP
-        shelves = [_layouts(shelf, height) for shelf in panels]
+        shelves = [[_layout(panel, height) for panel in shelf] for shelf in panels]
         is_roomy = zoom >= 1 or all(layout.fits for shelf in shelves for layout in shelf)
         if is_roomy and max(map(_width, shelves)) <= WIDTH * zoom:
             break
@@ -89,15 +94,12 @@ def _page(shelves: list[list[Layout]], page: int, zoom: float) -> Picture:
     return Picture(WIDTH * zoom, HEIGHT * zoom, panels)
 
 
-def _layouts(panels: Sequence[Panel], height: float) -> list[Layout]:
-    def layout(panel: Panel) -> Layout:
-        if isinstance(panel, Listing):
-            return TableLayout(panel, height)
-        if isinstance(panel, Tree):
-            return TreeLayout(panel, height)
-        return BranchingLayout(panel, height)
-
-    return list(map(layout, panels))
+def _layout(panel: Panel, height: float) -> Layout:
+    if isinstance(panel, Listing):
+        return TableLayout(panel, height)
+    if isinstance(panel, Tree):
+        return TreeLayout(panel, height)
+    return BranchingLayout(panel, height)
 
 
 def _width(layouts: list[Layout]) -> float:

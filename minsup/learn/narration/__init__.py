@@ -4,7 +4,6 @@ Each module has its `narrate`, and in `LINES` a key for each line of the pseudoc
 """
 
 import re
-from importlib import import_module
 from itertools import islice
 
 from minsup.learn import limits
@@ -26,6 +25,7 @@ from minsup.learn.readers.recording import Focus, Recording
 from minsup.mining.tracing import Trace
 from minsup.model.engines import ENGINES, EngineSpec
 from minsup.model.thresholds import Share
+lazy from minsup_engines.rules import engine as rules_engine
 
 _NARRATORS = {
     "apriori": apriori,
@@ -81,7 +81,7 @@ def pseudocode(engine: str) -> dict[str, str]:
     if name in ENGINES:
         code = ENGINES[name].pseudocode
     elif name == "rules":
-        code = import_module("minsup_engines.rules.engine").PSEUDOCODE
+        code = rules_engine.PSEUDOCODE
     else:
         code = _NARRATORS[name].OUTLINE
     lines = (_NUMBER.sub("", line, count=1) for line in code.strip("\n").splitlines())

@@ -38,10 +38,9 @@ def narrate(recording: Recording) -> Iterator[Step]:
         equal = [other for other, count in larger.items() if count == found.frequent[itemset]]
         line = "maximal" if itemset in found.maximal else "compare" if equal else "closed"
         supersets = shared.count_table("Frequent supersets", larger, equal)
+        panels = (table.up_to(place, lists_rest=True), supersets)
         text = f"{braced(itemset)} has count {found.frequent[itemset]}. {reason(found, itemset)}"
-        yield Step(
-            f"Size {len(itemset)}", line, text, (table.up_to(place, lists_rest=True), supersets)
-        )
+        yield Step(f"Size {len(itemset)}", line, text, panels)
     closed = shared.count_table("Closed", found.closed)
     maximal = shared.count_table("Maximal", found.maximal)
     text = (

@@ -85,7 +85,7 @@ class Recording:
         return {place: self.in_order(basket) for place, basket in self.baskets.items()}
 
     def by_basket[T](self, rows: Rows, values: Iterable[T], default: T) -> list[T]:
-        """Each basket's value, of one for each of the rows into which the engine merged them."""
+        """The engine merged equal baskets into `rows`. Each basket gets the value of its row."""
         items = (self.labels(rows.items[start:end]) for start, end in pairwise(rows.offsets))
         value_of = dict(zip(map(self.in_order, items), values, strict=True))
         return [value_of.get(basket, default) for basket in self.sorted_baskets.values()]

@@ -65,10 +65,8 @@ def _save_button(row: Any, told: str, topic: str) -> None:
 
 def _play(told: str, subject: str, settings: object) -> None:
     """The player keeps its place for as long as the `subject` stays."""
-    sources = deck.player_sources()
-    player = st.components.v2.component(
-        "minsup_player", html=sources["html"], css=sources["css"], js=sources["js"]
-    )
+    sources: dict[str, Any] = deck.player_sources()
+    player = st.components.v2.component("minsup_player", **sources)
     # A change of any setting rewrites the address, and the player must put its step back.
     data = {"deck": told, "topic": _digest(subject), "settings": _digest(repr(settings))}
     player(key="learn_player", data=data | {"step": "".join(STEP.get()[-1:])})
