@@ -313,3 +313,10 @@ def test_a_class_set_has_a_different_variant_for_each_student_and_their_solution
     baskets, _ = learn.exercise(14, 4, "fpgrowth")
     assert f"T1 & {', '.join(baskets[0])} " in variants[-1]
     assert_fits(files["solutions.tex"], tmp_path)
+
+
+def test_a_sheet_has_every_question_even_past_the_letter_z():
+    trace = minsup.trace([["a", "b"]] * 25, min_count=25, engine="son:parts=25")
+    written = learn.handout(trace, solution=True)
+    assert all(question.prompt in written for question in learn.questions(trace))
+    assert "Solution (bb): Frequent itemsets" in written

@@ -48,13 +48,15 @@ def sheet(recording: Recording, name: str, is_solved: bool) -> Iterator[Passage]
     yield Passage(heading=f"{name}: {recording.title}")
     yield from givens(recording)
     # A list of the levels would give away how many there are, so their task stands for them.
-    asked: list[Asked] = [each for each in ask(recording) if not each.question.letter]
-    for letter, each in zip(ascii_lowercase, asked, strict=False):
+    others = (each for each in ask(recording) if not each.question.letter)
+    asked = {ascii_lowercase[n % 26] * (n // 26 + 1): each for n, each in enumerate(others)}
+    for letter, each in asked.items():
         yield Passage(paragraph=f"({letter}) {each.question.prompt}")
-    if is_solved and SUBJECTS[recording.subject] is levelwise:
-        yield from levelwise.solution(recording)
-    for letter, each in zip(ascii_lowercase, asked if is_solved else (), strict=False):
-        yield from _worked(letter, each)
+    if is_solved:
+        if SUBJECTS[recording.subject] is levelwise:
+            yield from levelwise.solution(recording)
+        for letter, each in asked.items():
+            yield from _worked(letter, each)
 
 
 def _worked(letter: str, asked: Asked) -> Iterator[Passage]:
