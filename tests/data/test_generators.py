@@ -1,4 +1,5 @@
 import gzip
+import lzma
 import tracemalloc
 
 import pytest
@@ -28,6 +29,13 @@ def test_files_hold_the_same_data(generator, tmp_path):
     text = (tmp_path / "a.dat").read_bytes()
     assert gzip.decompress((tmp_path / "a.dat.gz").read_bytes()) == text
     assert [line.split() for line in text.decode().splitlines()] == list(generated.load())
+
+
+def test_a_name_that_ends_in_xz_is_compressed_too(tmp_path):
+    for name in ("a.dat", "a.dat.xz"):
+        quest(20).write(tmp_path / name)
+    unpacked = lzma.decompress((tmp_path / "a.dat.xz").read_bytes())
+    assert unpacked == (tmp_path / "a.dat").read_bytes()
 
 
 def test_memory_does_not_grow_with_size():

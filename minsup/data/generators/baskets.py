@@ -17,6 +17,7 @@ from minsup.data.generators.generated import (
     empty_chunk,
 )
 from minsup.data.read.fimi import Chunk, without_repeats
+from minsup_engines.common.rows import longest_of
 from minsup_engines.runtime.compiled import Array, allocating_kernel
 
 MAX_ITEMS = 10_000_000
@@ -73,7 +74,7 @@ def _baskets(
 ) -> Iterator[Chunk]:
     patterns = _draw_patterns(random, n_items, pattern_length, n_patterns)
     while True:
-        chunk = empty_chunk(_LONGEST + int(np.diff(patterns.offsets).max()))
+        chunk = empty_chunk(_LONGEST + longest_of(patterns.offsets))
         n_rows = _fill(random, patterns, length, chunk)
         yield without_repeats(Chunk(chunk.offsets[: n_rows + 1], chunk.ids))
 

@@ -1,10 +1,8 @@
 """A dataset that is made a chunk at a time, the same every time."""
 
-import gzip
 import numbers
 import os
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -13,7 +11,7 @@ import numpy as np
 from minsup.data.read.fimi import Chunk, collect, to_text
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
-from minsup.output.files import written_whole
+from minsup.output.files import opened_file
 
 MAX_TRANSACTIONS = 10**9
 MAX_SEED = 2**64 - 1
@@ -43,17 +41,13 @@ class Generated:
             if left == 0:
                 return
 
-    def write_to(self, stream: BinaryIO | gzip.GzipFile) -> None:
+    def write_to(self, stream: BinaryIO) -> None:
         for chunk in self.chunks():
             stream.write(to_text(chunk))
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        """Write a FIMI file, gzipped if the name ends in .gz."""
-        is_packed = os.fspath(path).lower().endswith(".gz")
-        with (
-            written_whole(path) as file,
-            gzip.GzipFile("", "wb", 1, file, mtime=0) if is_packed else nullcontext(file) as stream,
-        ):
+        """Write a FIMI file, compressed if the name ends in .gz, .bz2 or .xz."""
+        with opened_file(path) as stream:
             self.write_to(stream)
 
     def load(self) -> Transactions:
