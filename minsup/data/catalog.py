@@ -15,7 +15,6 @@ lazy import pooch
 lazy import requests
 lazy from rich import progress
 lazy from rich.console import Console
-lazy from rich.progress import Progress
 
 from minsup.model.errors import InputError
 from minsup.output.files import write_failure
@@ -56,7 +55,7 @@ class Entry:
     @property
     def available(self) -> bool:
         """Whether it can be read without a download."""
-        return self._found() is not None
+        return self.bundled or self._found() is not None
 
     def path(self, download: bool = True) -> Path:
         """The dataset's file, which may be gzipped. One that is there already is used as it is."""
@@ -79,9 +78,8 @@ class Entry:
         )
 
     def _found(self) -> Path | None:
-        folder = BUNDLED if self.bundled else data_folder()
-        paths = (folder / self.file, folder / f"{self.file}.gz")
-        return next((path for path in paths if os.path.isfile(path)), None)
+        path = os.path.join(BUNDLED if self.bundled else data_folder(), self.file)
+        return next(map(Path, filter(os.path.isfile, (path, f"{path}.gz"))), None)
 
     def _download(self, url: str) -> Path:
         data_folder().mkdir(parents=True, exist_ok=True)
@@ -130,7 +128,7 @@ def _fetch(url: str, target: Path) -> None:
 class _Bar:
     """A Rich progress bar with the methods that pooch calls."""
 
-    def __init__(self, display: Progress, name: str) -> None:
+    def __init__(self, display: progress.Progress, name: str) -> None:
         self.total = 0
         self._display = display
         self._task = display.add_task(name, total=None)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from minsup.data.read.cutting import parts
 from minsup.data.read.fimi import skipped_notes
 from minsup.data.read.formats.cells import cell_text
 from minsup.data.read.grid import BLANK, Grid
-from minsup.data.read.iterables import coded, row_offsets
+from minsup.data.read.iterables import coded_rows
 from minsup.data.read.matrices import ONEHOT_NOTE
 from minsup.data.read.room import BYTES_PER_OBJECT, BYTES_PER_VALUE, require_room
 from minsup.model.errors import InputError
@@ -104,7 +103,7 @@ def _roles(
     is_named = options.quantity is not None and options.quantity is not False
     quantity = grid.column_named(options.quantity) if is_named else None
     sample = Sample(grid, (at for at in range(grid.width) if at not in (*keys, *by, quantity)))
-    if quantity is not None and not sample.mostly(quantity, _is_number, 0.5):
+    if quantity is not None and not sample.mostly(quantity, vocabulary.is_measure, 0.5):
         raise InputError(f"Column {grid.name(quantity)} holds no quantities, which are numbers.")
     implied: Layout | None = "categorical" if options.bins else None
     layout = options.layout or ("onehot" if options.present is not None else implied)
@@ -112,10 +111,6 @@ def _roles(
     if options.quantity is None and roles.layout == "long" and roles.keys:
         quantity = quantity_column(sample.without(roles.keys + roles.items))
     return roles, [] if roles.items else ids, by, quantity
-
-
-def _is_number(text: str) -> bool:
-    return vocabulary.measure(text) is not None
 
 
 def _without_padding(grid: Grid, notes: list[str]) -> Grid:
@@ -129,9 +124,8 @@ def _without_padding(grid: Grid, notes: list[str]) -> Grid:
         return grid
     is_padding = cells == words[0]
     is_unnamed = bool(grid.names) and vocabulary.role(grid.heading(grid.width - 1)) == "nothing"
-    if (is_padding[:, :-1] > is_padding[:, 1:]).any() or not (
-        is_unnamed or is_padding[:, -2].any()
-    ):
+    is_amid_items = (is_padding[:, :-1] > is_padding[:, 1:]).any()
+    if is_amid_items or not (is_unnamed or is_padding[:, -2].any()):
         return grid
     notes.append(f"Took {grid.texts_at(words[:1])[0]} at the end of a row as padding.")
     offsets = grid.offsets - grid.offsets[0]
@@ -230,9 +224,7 @@ def _split_cells(grid: Grid, codes: Array, mark: str) -> Rows:
     for code, text in zip(used.tolist(), texts, strict=True):
         inner = text[1:-1] if text[:1] + text[-1:] in ("[]", "{}", "()") else text
         baskets[code] = parts(inner, mark)
-    rows = [baskets[code] for code in codes.tolist()]
-    offsets = row_offsets(rows)
-    items, labels = coded(chain.from_iterable(rows), offsets[-1])
+    offsets, items, labels = coded_rows([baskets[code] for code in codes.tolist()])
     return offsets, items, len(labels), picker(labels)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from minsup.data.loading import load_with
-from minsup.data.options import AmbiguityError
+from minsup.data.options import AmbiguityError, Readings
 from minsup.data.read.formats.cells import cell_text
 from minsup.data.read.formats.parquet import parquet_frame
 from minsup.data.read.formats.workbook import sheet_names, top_rows
@@ -30,7 +30,7 @@ class Preview:
     sheets: list[str] = field(default_factory=list)
     data: Transactions | None = None
     problem: str = ""
-    readings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    readings: Readings = field(default_factory=dict)
 
 
 def preview(upload: Upload, options: dict[str, Any]) -> Preview:

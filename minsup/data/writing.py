@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import starmap
 
+import numpy as np
 lazy import pandas as pd
 lazy import pyarrow as pa
 lazy import pyarrow.parquet as pq
@@ -17,6 +18,7 @@ from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
 from minsup.output import text
 from minsup.output.files import format_for, opened_file
+from minsup_engines.common.rows import longest_of
 lazy from minsup.output.frames import PREVIEW_ROWS, preview_html
 
 _BATCH_ROWS = 10_000
@@ -40,14 +42,13 @@ def spelled_as(data: Transactions, format: str) -> Iterator[bytes]:
         # As a record, no basket can be taken for the row of a table.
         return _lines(data, list(map(text.json_label, labels)), '{{"items": [{1}]}}\n', ", ")
     if format == "csv":
-        longest = int((data.offsets[1:] - data.offsets[:-1]).max(initial=0))
+        longest = longest_of(data.offsets)
         header = _CSV_START + b"".join(b",item %d" % n for n in range(3, longest + 1)) + b"\n"
         cells = [text.quoted("'" * _needs_guard(label) + label) for label in labels]
         return _lines(data, cells, "{0},{1}\n", ",", header)
     if format != "fimi":
         raise InputError(f"format must be csv, jsonl, parquet or fimi, not {format!r}.")
-    has_empty = not (data.offsets[1:] > data.offsets[:-1]).all()
-    if has_empty or not all(map(_FIMI_LABEL.fullmatch, labels)):
+    if not np.diff(data.offsets).all() or not all(map(_FIMI_LABEL.fullmatch, labels)):
         raise InputError("A FIMI file holds only numbers and no empty basket. Write a .csv file.")
     return _lines(data, labels, "{1}\n", " ")
 

@@ -17,15 +17,8 @@ _MOST_ROWS = 20_000
 # What a column's kind and the role in its name say for it as the transaction, and as the item.
 _AS_KEY = {"code": 1, "count": 0.5, "time": -0.5, "measure": -3, "blank": -9}
 _AS_KEY |= {"basket": 4, "id": 1, "item": -4, "quantity": -4}
-_AS_ITEM: dict[str, float] = {
-    "text": 2,
-    "code": 1,
-    "count": -1,
-    "measure": -4,
-    "time": -6,
-    "blank": -9,
-}
-_AS_ITEM |= {"item": 5, "basket": -4, "id": -0.5, "quantity": -4}
+_AS_ITEM = {"item": 5, "basket": -4, "id": -0.5, "quantity": -4}
+_AS_ITEM |= {"text": 2, "code": 1, "count": -1, "measure": -4, "time": -6, "blank": -9}
 STRONG_KEY = 3
 
 

@@ -84,7 +84,7 @@ class Sample:
             return "time" if self.values[column] else "blank"
         is_code = self.mostly(column, vocabulary.is_code)
         is_grouped = self.mostly(column, vocabulary.is_grouped)
-        if is_grouped or not self.mostly(column, lambda text: vocabulary.measure(text) is not None):
+        if is_grouped or not self.mostly(column, vocabulary.is_measure):
             return "code" if is_code or is_grouped else "text"
         sizes = np.abs([vocabulary.measure(text) or 0 for text in self.values[column]]).clip(0, 1e9)
         if np.mean(sizes == np.floor(sizes)) < 0.7:

@@ -83,6 +83,10 @@ def amount(text: str) -> float | None:
     return number(text)
 
 
+def is_measure(text: str) -> bool:
+    return measure(text) is not None
+
+
 def is_flag(text: str) -> bool:
     return amount(text) in (0, 1)
 

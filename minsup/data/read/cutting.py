@@ -6,7 +6,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ lazy import pyarrow.compute as pc
 from minsup.data.arrays import looked_up, without_places
 from minsup.data.assembly import picker
 from minsup.data.read.grid import BLANK, Grid
-from minsup.data.read.iterables import coded, row_offsets
+from minsup.data.read.iterables import coded, coded_rows
 from minsup.data.read.room import require_room_for_text
 from minsup.model.errors import InputError
 from minsup.model.limits import thread_count
@@ -69,9 +69,8 @@ def _by_csv(text: bytes, mark: str, quote: str, separator: str) -> Grid:
     for row in reader:
         rows.append(row)
         lines.append(reader.line_num + 1)
-    offsets = row_offsets(rows)
-    codes, cells = coded(chain.from_iterable(rows), offsets[-1])
-    trimmed = (cell and (cell.replace(mark, separator).strip() or None) for cell in cells)
+    offsets, codes, cells = coded_rows(rows)
+    trimmed = (cell and cell.replace(mark, separator).strip() for cell in cells)
     recode, values = coded((cell or None for cell in trimmed), len(cells))
     return Grid(offsets, recode[codes], len(values), picker(values), np.array(lines[:-1]))
 
@@ -104,9 +103,8 @@ def _by_arrow(text: bytes, mark: str, quote: str, separator: str) -> Grid:
         lines[1:] += np.cumsum(breaks[codes])[offsets[1:-1] - 1]
 
     def values_at(wanted: Array) -> list[Any]:
-        return list(
-            values.take(_arrow(pa.int64(), len(wanted), wanted.astype(np.int64))).to_pylist()
-        )
+        places = _arrow(pa.int64(), len(wanted), wanted.astype(np.int64))
+        return list(values.take(places).to_pylist())
 
     return Grid(offsets, codes, len(values), values_at, lines)
 

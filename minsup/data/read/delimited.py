@@ -41,9 +41,8 @@ def read_delimited(text: bytes, name: str, options: Options) -> Transactions:
     mark = separator.replace(WIDE_COMMA, ",")
     if mark in ",;\t" and '"' in head and not any(map(_WORD.search, lines)) and b"NA" in text:
         text, count = _without_bare_na(text, mark.encode())
-        notes += [f"Took each NA without quotes as missing, as R writes it: {count:,}."] * bool(
-            count
-        )
+        if count:
+            notes.append(f"Took each NA without quotes as missing, as R writes it: {count:,}.")
     grid = cut(text, mark, quote)
     if separator == "\t" and (data := read_orange(text, grid, name, options)) is not None:
         return data

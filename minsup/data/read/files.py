@@ -36,9 +36,8 @@ def _look_alike_notes(labels: list[str]) -> list[str]:
     joined = "\0".join(labels)
     if not joined.encode().translate(None, b"0123456789\0"):
         return []
-    keys = (
-        (unicodedata.normalize("NFKC", joined).casefold() + "\0").replace(".\0", "\0").split("\0")
-    )
+    folded = unicodedata.normalize("NFKC", joined).casefold() + "\0"
+    keys = folded.replace(".\0", "\0").split("\0")
     last_of = dict(zip(keys, labels, strict=False))
     if not (extra := len(labels) - len(last_of)):
         return []

@@ -28,7 +28,6 @@ from minsup_engines.runtime.compiled import (
 
 # Small enough that a chunk's text and ids stay in the processor's cache.
 CHUNK_BYTES = 1 << 18
-MAX_LINE_BYTES = LONGEST_LINE
 MAX_DIGITS = 18
 
 _TAB, _FEED, _RETURN, _SPACE, _ZERO, _NINE = b"\t\n\r 09"
@@ -174,8 +173,8 @@ def _whole_lines(stream: BinaryIO, chunk_bytes: int) -> Iterator[memoryview]:
             yield memoryview(buffer)[: cut + _N_PADDING]
             end = 1 + len(rest)
             buffer[1:end] = rest
-        if end > 1 + MAX_LINE_BYTES:
-            raise NotFimiError(f"A FIMI line has at most {format_size(MAX_LINE_BYTES)}.")
+        if end > 1 + LONGEST_LINE:
+            raise NotFimiError(f"A FIMI line has at most {format_size(LONGEST_LINE)}.")
     if end > 1:
         yield memoryview(buffer[:end].removesuffix(b"\n") + b"\n" + _PADDING)
 

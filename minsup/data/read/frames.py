@@ -64,7 +64,7 @@ def _could_be_quantity(frame: pd.DataFrame, place: int) -> bool:
         return True
     if column.dtype.kind in "iuf":
         return bool((column < 0).any())
-    return vocabulary.measure(str(next(iter(column.iloc[:200].dropna()), 0))) is not None
+    return vocabulary.is_measure(str(next(iter(column.iloc[:200].dropna()), 0)))
 
 
 def _names(frame: pd.DataFrame) -> list[Any]:

@@ -56,7 +56,7 @@ def plain(value: Any) -> Any:
     return None if is_missing(value) or (isinstance(value, str) and not value) else value
 
 
-def row_offsets(rows: list[Any]) -> Array:
+def _row_offsets(rows: list[Any]) -> Array:
     offsets = offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)))
     require_room_for_cells(int(offsets[-1]), len(rows))
     return offsets
@@ -76,9 +76,15 @@ def coded(values: Iterable[Any], size: int) -> tuple[Array, list[Any]]:
         raise InputError(f"An item must be text, a number or a tuple: {error}.") from error
 
 
+def coded_rows(rows: list[Any]) -> tuple[Array, Array, list[Any]]:
+    """The offsets and codes of these rows, and the value of each code."""
+    offsets = _row_offsets(rows)
+    return offsets, *coded(chain.from_iterable(rows), offsets[-1])
+
+
 def from_baskets(rows: list[Any]) -> Transactions:
     """Each of the `listed` rows is a transaction, even an empty one."""
-    offsets = row_offsets(rows)
+    offsets = _row_offsets(rows)
     is_numbered = offsets[-1] > _FEW and type(next(chain.from_iterable(rows))) is int
     if is_numbered and (data := _from_integers(rows, offsets)) is not None:
         return data

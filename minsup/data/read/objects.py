@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from minsup.data.infer import vocabulary
 from minsup.data.layouts import from_grid
 from minsup.data.options import Options, spelled
 from minsup.data.read.grid import Grid, grid_of
-from minsup.data.read.iterables import coded, from_baskets, listed, plain, row_offsets
+from minsup.data.read.iterables import coded_rows, from_baskets, listed, plain
 from minsup.data.read.matrices import from_dense, from_sparse, is_binary, wants_onehot
 from minsup.data.read.room import require_room_for_cells
 from minsup.model.errors import InputError
@@ -50,8 +49,7 @@ def from_object(source: Any, options: Options) -> Transactions:
 
 
 def rows_grid(rows: list[Any], names: list[Any] | None = None) -> Grid:
-    offsets = row_offsets(rows)
-    codes, values = coded(chain.from_iterable(rows), offsets[-1])
+    offsets, codes, values = coded_rows(rows)
     return grid_of(offsets, codes, list(map(plain, values)), names)
 
 
@@ -61,9 +59,7 @@ def _is_instance(source: Any, module: str, name: str) -> bool:
 
 
 def _from_table(source: Any, options: Options) -> Transactions | None:
-    if _is_instance(source, "scipy.sparse", "sparray") or _is_instance(
-        source, "scipy.sparse", "spmatrix"
-    ):
+    if any(_is_instance(source, "scipy.sparse", name) for name in ("sparray", "spmatrix")):
         if not wants_onehot(options):
             raise InputError("A sparse matrix is always one-hot, and takes no other layout.")
         return from_sparse(source)
@@ -85,8 +81,7 @@ def _from_array(matrix: Any, options: Options) -> Transactions:
     if wants_onehot(options) and (is_amounts or is_binary(matrix)):
         return from_dense(matrix, list(range(matrix.shape[1])))
     require_room_for_cells(3 * matrix.size, len(matrix))
-    has_header = options.header or None
-    names = None if has_header else [""] * matrix.shape[1]
+    names = None if options.header else [""] * matrix.shape[1]
     return from_grid(rows_grid(matrix.tolist(), names), options)
 
 
@@ -128,7 +123,6 @@ def _is_long(rows: list[Any]) -> bool:
     firsts, seconds = zip(*(tuple(map(str, row))[:2] for row in rows), strict=True)
     if vocabulary.names_id(firsts[0]) and vocabulary.role(seconds[0]) == "item":
         return True
-    is_keyed = all(map(vocabulary.is_code, firsts)) and 1 < len(set(firsts)) < len(
-        set(zip(firsts, seconds, strict=True))
-    )
+    pairs = set(zip(firsts, seconds, strict=True))
+    is_keyed = all(map(vocabulary.is_code, firsts)) and 1 < len(set(firsts)) < len(pairs)
     return is_keyed and not vocabulary.shapes(firsts) & vocabulary.shapes(seconds)

@@ -49,14 +49,13 @@ def opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 raise InputError(f"Cannot read {name}: {reason}.") from error
             raw.name = ""  # or xopen would trust the suffix over the content
             stream = io.BufferedReader(raw)
-        yield stack.enter_context(_decompressed(stream, name))
+        yield _decompressed(stream, name)
 
 
-@contextmanager
-def _decompressed(stream: BinaryIO, name: str) -> Iterator[BinaryIO]:
+def _decompressed(stream: BinaryIO, name: str) -> BinaryIO:
     with _damage_reported(name):
         unpacked = xopen(stream, "rb", threads=0)
-    yield cast(BinaryIO, io.BufferedReader(_Guarded(unpacked, name)))
+    return cast(BinaryIO, io.BufferedReader(_Guarded(unpacked, name)))
 
 
 class _Guarded(io.RawIOBase):
@@ -96,8 +95,7 @@ def read_path(path: str, name: str) -> bytes:
 
 def read_upload(upload: Upload) -> bytes:
     limit = min(largest_file(), upload.unpacked_limit or sys.maxsize)
-    with _decompressed(io.BytesIO(upload.content), upload.name) as stream:
-        return _read_whole(stream, upload.name, limit)
+    return _read_whole(_decompressed(io.BytesIO(upload.content), upload.name), upload.name, limit)
 
 
 def read_stream(stream: Any, name: str) -> bytes:

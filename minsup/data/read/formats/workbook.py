@@ -31,28 +31,26 @@ def sheet_names(content: bytes, name: str) -> list[str]:
 
 def top_rows(content: bytes, name: str, wanted: str | None, count: int) -> list[list[Any]]:
     """The first rows of the sheet, or of the first sheet if several could be meant."""
+    book = _opened(content, name)
     try:
-        sheet = _sheet(_opened(content, name), name, wanted)
+        sheet = _sheet(book, name, wanted)
     except AmbiguityError:
-        sheet = _sheet(_opened(content, name), name, 1)
+        sheet = _sheet(book, name, 1)
     return list(sheet.to_python(nrows=count))
 
 
 def read_workbook(content: bytes, name: str, options: Options) -> Transactions:
-    book = _opened(content, name)
-    sheet = _sheet(book, name, options.sheet, with_merges=not _is_ods(content))
+    book, is_ods = _opened(content, name), _is_ods(content)
+    sheet = _sheet(book, name, options.sheet, with_merges=not is_ods)
     require_room(sheet.height * sheet.width * BYTES_PER_VALUE, f"the sheet {sheet.name}")
     rows = [list(map(cell_text, row)) for row in sheet.to_python()]
-    notes = [f"Read the sheet {sheet.name}."] * (
-        options.sheet is None and len(book.sheet_names) > 1
-    )
+    is_guess = options.sheet is None and len(book.sheet_names) > 1
+    notes = [f"Read the sheet {sheet.name}."] * is_guess
     top, left = sheet.start or (0, 0)
-    ranges = () if _is_ods(content) else sheet.merged_cell_ranges
-    merges = [(row, column, bottom - row + 1) for (row, column), (bottom, _) in ranges]
-    merges += _merges_in_ods(content, sheet.name) if _is_ods(content) else []
+    spans = _merges_in_ods(content, sheet.name) if is_ods else _merges_in_excel(sheet)
     merges = [
         (row - top, column - left, height)
-        for row, column, height in merges
+        for row, column, height in spans
         if height > 1 and 0 <= row - top < len(rows) and 0 <= column - left < sheet.width
     ]
     for row, column, height in merges:
@@ -60,14 +58,18 @@ def read_workbook(content: bytes, name: str, options: Options) -> Transactions:
             below[column] = rows[row][column]
     notes += [f"Filled {counted(len(merges), 'merged cell')} down."] * bool(merges)
     grid = rows_grid(rows)
-    return noted(
-        from_grid(replace(grid, lines=grid.lines + top), options), *notes, sheet=sheet.name
-    )
+    data = from_grid(replace(grid, lines=grid.lines + top), options)
+    return noted(data, *notes, sheet=sheet.name)
 
 
 def _is_ods(content: bytes) -> bool:
     stream = io.BytesIO(content)
     return zipfile.is_zipfile(stream) and "content.xml" in zipfile.ZipFile(stream).namelist()
+
+
+def _merges_in_excel(sheet: Any) -> Iterator[tuple[int, int, int]]:
+    for (row, column), (bottom, _) in sheet.merged_cell_ranges:
+        yield row, column, bottom - row + 1
 
 
 def _merges_in_ods(content: bytes, sheet: str) -> Iterator[tuple[int, int, int]]:
@@ -78,10 +80,8 @@ def _merges_in_ods(content: bytes, sheet: str) -> Iterator[tuple[int, int, int]]
         return
     require_room(12 * len(xml), "the merged cells")
     tables = fromstring(xml).iter(_ODS + "table")
-    top = 0
-    for row in next(each for each in tables if each.get(_ODS + "name") == sheet).iter(
-        _ODS + "table-row"
-    ):
+    table, top = next(each for each in tables if each.get(_ODS + "name") == sheet), 0
+    for row in table.iter(_ODS + "table-row"):
         left = 0
         for cell in row:
             yield top, left, int(cell.get(_ODS + "number-rows-spanned", 1))
