@@ -18,8 +18,6 @@ class ExampleBasket(NamedTuple):
 
 
 class RuleEvidence(NamedTuple):
-    antecedent: list[Any]
-    consequent: list[Any]
     table: list[list[int]]  # [with the antecedent, without][with the consequent, without]
     supporting: list[ExampleBasket]
     contradicting: list[ExampleBasket]
@@ -30,8 +28,6 @@ def evidence(data: Transactions, antecedent: list[Any], consequent: list[Any]) -
     covered, follows = data.holding(left), data.holding(right)
     cells = [[row & column for column in (follows, ~follows)] for row in (covered, ~covered)]
     return RuleEvidence(
-        antecedent,
-        consequent,
         [[int(np.count_nonzero(cell)) for cell in row] for row in cells],
         _examples(data, cells[0][0], {*antecedent, *consequent}),
         _examples(data, cells[0][1], set(antecedent)),

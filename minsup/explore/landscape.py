@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import cache, lru_cache
 from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,8 +23,8 @@ CONFIDENCES = tuple(range(10, 101, 10))  # percent
 OVER_LIMIT = -1
 
 _PERCENTAGES = (
-    *range(100, 10, -5),
-    *(f"{digit / 10**power:.8f}" for power in range(6) for digit in (10, 8, 6, 4, 3, 2, 1.5)),
+    *map(Decimal, range(100, 10, -5)),
+    *(Decimal(digit).scaleb(-power) for power in range(6) for digit in (10, 8, 6, 4, 3, 2, "1.5")),
 )
 
 
@@ -145,19 +147,28 @@ class Landscape:
 
 def support_steps(data: Transactions) -> list[SupportStep]:
     """Round supports with distinct counts, from the highest that gives anything down to one."""
-    highest = max(int(data.item_counts.max(initial=0)), 1)
-    steps: dict[int, SupportStep] = {}
-    for percentage in _PERCENTAGES:
-        text = percentage.rstrip("0").rstrip(".") if isinstance(percentage, str) else percentage
-        min_count = to_count(len(data), f"{text}%", None)
-        if min_count <= highest:
-            steps.setdefault(min_count, SupportStep(f"{text}%", min_count))
-    return list(steps.values()) or [SupportStep(f"{text}%", min_count)]
+    highest, steps = max(int(data.item_counts.max(initial=0)), 1), _all_steps(len(data))
+    distinct: dict[int, SupportStep] = {}
+    for step in steps:
+        if step.min_count <= highest:
+            distinct.setdefault(step.min_count, step)
+    return list(distinct.values()) or steps[-1:]
+
+
+@lru_cache  # every redraw of the page asks, and exact arithmetic is slow
+def _all_steps(n_transactions: int) -> list[SupportStep]:
+    supports = (f"{percentage.normalize():f}%" for percentage in _PERCENTAGES)
+    return [SupportStep(each, to_count(n_transactions, each, None)) for each in supports]
 
 
 def recording_of(data: Transactions) -> dict[str, Any]:
     """What scripts/record_landscapes.py counted in these very baskets, if they are bundled."""
-    return dict(json.loads(RECORDED.read_text(encoding="utf-8")).get(data.checksum, {}))
+    return _recordings().get(data.checksum, {})
+
+
+@cache
+def _recordings() -> dict[str, dict[str, Any]]:
+    return dict(json.loads(RECORDED.read_text(encoding="utf-8")))
 
 
 def recorded(data: Transactions, capacity: Capacity) -> Landscape | None:

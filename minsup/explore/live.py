@@ -92,7 +92,7 @@ class ItemsetView:
             return numbers[np.argsort(-direction * sides.lengths(numbers), kind="stable")]
         return numbers[::direction]
 
-    def labels_of(self, numbers: Array) -> list[list[Any]]:
+    def labels_of(self, numbers: Array) -> list[list[str]]:
         return spelled(ItemLists(*self.mined.sides.lists(numbers)), self.mined.result.labels)
 
     def result(self, memory: int) -> FrequentItemsets:
@@ -254,9 +254,9 @@ def mine_rules(
     return MinedRules(rules, rules.values("confidence"), result.min_count, inquiry.confidence)
 
 
-def spelled(lists: ItemLists, labels: list[Any]) -> list[list[Any]]:
-    """The labels of each list."""
-    flat = [labels[rank] for rank in lists.ranks.tolist()]
+def spelled(lists: ItemLists, labels: list[Any]) -> list[list[str]]:
+    """The labels of each list, as text."""
+    flat = [str(labels[rank]) for rank in lists.ranks.tolist()]
     return [flat[start:end] for start, end in pairwise(lists.offsets.tolist())]
 
 

@@ -90,10 +90,10 @@ def arrivals() -> int:
 
 
 def _tab() -> _Tab:
-    if _KEY not in st.session_state:
+    tab: _Tab | None = st.session_state.get(_KEY)
+    if tab is None:
         queries, dataset = visitors.store().get(_KEY, ({}, DEFAULT_DATASET))
-        st.session_state[_KEY] = _Tab(dict(queries), dataset)
-    tab: _Tab = st.session_state[_KEY]
+        tab = st.session_state[_KEY] = _Tab(dict(queries), dataset)
     return tab
 
 

@@ -21,18 +21,12 @@ class MissingDatasetError(Exception):
     """The address names data that this visitor lacks. The shell then calls `ask_for_missing`."""
 
 
-def picker(label: str = "Dataset") -> Transactions:
+def picker() -> Transactions:
     """A box with the visitor's own datasets and those of the catalog that are on this machine."""
-    offered, name = titles(), chosen_key()
-    shown = name if name in offered else None
-    key = settings.widget_key("dataset", shown, offered)
+    name = chosen_key()
     st.selectbox(
-        label,
-        list(offered),
-        list(offered).index(name) if shown else None,
-        format_func=offered.__getitem__,
-        key=key,
-        on_change=lambda: choose(st.session_state[key] or name),
+        "Dataset",
+        **settings.bound_menu("dataset", name, lambda key: choose(key or name), titles()),
         placeholder="Choose a dataset",
         help=text.markdown(CATALOG[name].description) if name in CATALOG else None,
     )

@@ -71,8 +71,12 @@ class Background(Task[None]):
     @property
     def activity(self) -> str:
         """What it is doing, in a sentence."""
-        if warming := warm_up_activity():
-            return warming
+        if left := list(_warming):
+            number = f"{len(COMPARED) - len(left) + 1} of {len(COMPARED)}"
+            return (
+                f"Compiling {label_of(left[0])} ({number}). "
+                "The first start takes up to a minute; later ones take seconds."
+            )
         if self.place:
             return f"Waiting for the machine: you are number {self.place} in line."
         if (run := self.latest) is None or run.complete:
@@ -126,9 +130,9 @@ class Background(Task[None]):
 class LiveRun(Background):
     """One plan, measured in the background."""
 
-    def __init__(self, source: Transactions | Path, plan: Plan) -> None:
-        self._empty = runner.begin(source, _allowed(plan))
-        super().__init__(lambda measure: measure(source, plan, stream=isinstance(source, Path)))
+    def __init__(self, data: Transactions, plan: Plan) -> None:
+        self._empty = runner.begin(data, _allowed(plan))
+        super().__init__(lambda measure: measure(data, plan))
 
     @property
     def run(self) -> Run:
@@ -193,15 +197,6 @@ def _compile_the_rest() -> None:
     first = [engine.partition(":")[0] for engine in reversed(COMPARED)]
     spare = min(max(thread_count(None) - 1, 1), _MOST_COMPILERS)
     threading.Thread(target=compile_quietly, daemon=True).start()
-
-
-def warm_up_activity() -> str:
-    if not (left := list(_warming)):
-        return ""
-    return (
-        f"Compiling {label_of(left[0])} ({len(COMPARED) - len(left) + 1} of {len(COMPARED)}). "
-        "The first start takes up to a minute; later ones take seconds."
-    )
 
 
 def show_progress(sweep: Background, drawn: Run | None = None, redraw: bool = True) -> None:

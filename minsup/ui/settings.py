@@ -101,19 +101,14 @@ class Setting[Value]:
         titles: Mapping[str, str] | None = None,
     ) -> dict[str, Any]:
         """A widget's arguments. An `on_change` among `more` is called once the value is set."""
-        key, after = widget_key(self.key, shown, titles), more.get("on_change")
 
-        def changed() -> None:
-            # Streamlit also reports as changed a widget that the last run no longer drew.
-            nonlocal shown
-            if st.session_state[key] == shown:
-                return
-            shown = st.session_state[key]
-            (take or self.set)(st.session_state[key])
-            if after:
+        def changed(value: Any) -> None:
+            (take or self.set)(value)
+            if after := more.get("on_change"):
                 after()
 
-        return {"label": self.label, "help": self.help} | more | {"key": key, "on_change": changed}
+        own = {"label": self.label, "help": self.help}
+        return own | more | bound(self.key, shown, changed, titles)
 
 
 @dataclass(eq=False)
@@ -141,21 +136,20 @@ class Choice(Setting[str]):
         values = list(titles)
         value = next(each for each in (self.get(default), default, *values) if each in values)
         assert value is not None
-        bound = self._bound(value, more, titles=titles)
-        bound.update(options=values, format_func=titles.__getitem__)
+        given = self._bound(value, more, titles=titles)
         if self.look == "menu":
-            st.selectbox(index=values.index(value), **bound)
+            st.selectbox(index=values.index(value), **given)
         elif self.look == "slider":
-            st.select_slider(value=value, **bound)
+            st.select_slider(value=value, **given)
         else:
-            bound.setdefault("wrap", True)  # or a narrow window would cut the last ones off
-            st.segmented_control(default=value, required=True, **bound)
+            given.setdefault("wrap", True)  # or a narrow window would cut the last ones off
+            st.segmented_control(default=value, required=True, **given)
         return value
 
     def tabs(self) -> tuple[str, DeltaGenerator]:
         """Draw it as tabs. Returns the value and the open tab, which alone needs filling."""
         value, values = self.get(), {title: each for each, title in self.titles.items()}
-        key = widget_key(self.key, self.titles[value])
+        key = _widget_key(self.key, self.titles[value])
         # Tabs with another default would be other tabs, and lose the keyboard's focus.
         if key not in st.session_state:
             st.session_state[f"{self.key} first"] = self.titles[value]
@@ -196,13 +190,8 @@ class Choices(Setting[tuple[str, ...]]):
         values = self.get()
         titles = _titled(self.options if options is None else options)
         titles |= {value: value for value in values if value not in titles}
-        st.multiselect(
-            options=list(titles),
-            default=values,
-            format_func=titles.__getitem__,
-            max_selections=self.most,
-            **self._bound(list(values), {"select_all": False} | more, titles=titles),
-        )
+        given = self._bound(list(values), {"select_all": False} | more, titles=titles)
+        st.multiselect(default=values, max_selections=self.most, **given)
         return values
 
 
@@ -324,17 +313,44 @@ class Picked(Setting[tuple[str, ...]]):
         return list(value)
 
 
-def widget_key(name: str, shown: Any, titles: Mapping[str, str] | None = None) -> str:
+def bound(
+    name: str, shown: Any, take: Callable[[Any], object], titles: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """Arguments for a widget that shows `shown` and offers `titles`. `take` gets each change."""
+    key = _widget_key(name, shown, titles)
+
+    def changed() -> None:
+        # Streamlit also reports as changed a widget that the last run no longer drew.
+        nonlocal shown
+        if st.session_state[key] != shown:
+            take(shown := st.session_state[key])
+
+    offered = {} if titles is None else {"options": list(titles), "format_func": titles.__getitem__}
+    return {"key": key, "on_change": changed, **offered}
+
+
+def bound_menu(
+    name: str, shown: str | None, take: Callable[[Any], object], titles: Mapping[str, str]
+) -> dict[str, Any]:
+    """Like `bound`, for a select box or radio buttons. They are empty unless `shown` is offered."""
+    if shown is None or shown not in titles:
+        return {"index": None} | bound(name, None, take, titles)
+    return {"index": list(titles).index(shown)} | bound(name, shown, take, titles)
+
+
+def _widget_key(name: str, shown: Any, titles: Mapping[str, str] | None = None) -> str:
     """The key of a widget that must show `shown`: a new one, unless the last one holds that.
 
     The browser knows an option by its title, so other `titles` need a new widget too.
     """
-    number, before = st.session_state.get(f"{name} widgets", (0, {}))
+    # One entry for all, as Streamlit goes through the whole session for each text box.
+    latest = st.session_state.setdefault("widgets", {})
+    number, before = latest.get(name, (0, {}))
     key, titles = f"{name}--{number}", titles or {}
     is_retitled = any(before.get(value, title) != title for value, title in titles.items())
     if is_retitled or key not in st.session_state or st.session_state[key] != shown:
         number += 1
-    st.session_state[f"{name} widgets"] = number, titles
+    latest[name] = number, titles
     return f"{name}--{number}"
 
 

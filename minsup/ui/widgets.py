@@ -1,11 +1,10 @@
 """Pieces that several pages show."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -30,8 +29,7 @@ def chart(
     key: str,
     on_click: Callable[[list[Any]], object] | None = None,
     about: str = "",
-    **options: Any,
-) -> Any:
+) -> None:
     """Draw a figure with SVG and PNG downloads, whose names begin with `about`, the dataset.
 
     `on_click` gets the `customdata` of the point that was clicked.
@@ -42,23 +40,14 @@ def chart(
         if on_click and (found := [p["customdata"] for p in points if "customdata" in p]):
             on_click(list(found[0]))
 
-    widget = key
+    widget, options = key, dict[str, Any]()
     if on_click:
         # After Back it must forget its click, or the same point could not be chosen again.
         widget = f"{key}--{address.arrivals()}"
-        options |= {"on_select": clicked, "selection_mode": "points"}
+        options = {"on_select": clicked, "selection_mode": "points"}
     with st.container(key=f"chart-{file_name(key)}", gap=None):
-        state = st.plotly_chart(figure, key=widget, config=_CONFIG, **options)
+        st.plotly_chart(figure, key=widget, config=_CONFIG, **options)
         st.html(_SAVE_BUTTONS.format(name=file_name(about, key)))
-    return state
-
-
-def table(frame: pd.DataFrame, key: str, columns: Mapping[str, Any] | None = None) -> None:
-    """Show a whole frame, which the browser may sort. `columns` is Streamlit's `column_config`.
-
-    start/page.css hides its toolbar, whose download would have the page's units and rounding.
-    """
-    st.dataframe(frame, key=key, column_config=columns, hide_index=True, placeholder="")
 
 
 def file_name(*parts: str) -> str:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from typing import Any, cast
 
@@ -17,9 +18,6 @@ from minsup.ui.host import LIMITS
 from minsup.workers.line import WaitingLine
 from minsup.workers.task import Call
 from minsup.workers.worker import CancelledError, Limits, Worker
-
-__all__ = ["LIMITS", "cached", "cached_for_all", "later", "run"]
-
 
 _EVERYONE = ""
 _POLL_SECONDS = 0.1
@@ -86,7 +84,7 @@ def _remembered(owner: str, call: partial[Any], label: str) -> Any:
                 return _outcome(_task_for(owner, key, call), label)
         else:
             if isinstance(value, InputError | LimitError):
-                raise _copy(value)
+                raise copy(value)
             return value
 
 
@@ -105,17 +103,11 @@ def _keep(owner: str, key: str, outcome: Future[tuple[Any, int]]) -> None:
         _cache.put(owner, key, *outcome.result())
     elif isinstance(error, InputError | LimitError) and owner != _EVERYONE:
         # Otherwise every click on the page would run into the same limit again.
-        _cache.put(owner, key, _copy(error), 0)
+        # A copy has no traceback, which would keep the data alive.
+        _cache.put(owner, key, copy(error), 0)
     with _lock:
         if (task := _under_way.get((owner, key))) and task.outcome is outcome:
             del _under_way[owner, key]
-
-
-def _copy(error: InputError | LimitError) -> Exception:
-    """Without the traceback, which would keep the data alive."""
-    if isinstance(error, LimitError):
-        return LimitError(str(error), error.resource)
-    return InputError(str(error))
 
 
 def _outcome(task: Call, label: str) -> Any:

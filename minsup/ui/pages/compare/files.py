@@ -28,16 +28,9 @@ _UPLOADS = "compare uploads"
 def opener(shown: str) -> None:
     """`shown` is the key of the run on the page."""
     with st.popover("Saved runs", icon=":material/folder_open:"):
-        if titles := {key: entry.title for key, entry in runs.kept().items()}:
-            key = settings.widget_key("kept_run", shown if shown in titles else None, titles)
-            st.radio(
-                "Measured or opened in this browser",
-                list(titles),
-                list(titles).index(shown) if shown in titles else None,
-                format_func=lambda each: text.markdown(titles[each]),
-                key=key,
-                on_change=lambda: _show(st.session_state[key]),
-            )
+        if titles := {key: text.markdown(entry.title) for key, entry in runs.kept().items()}:
+            menu = settings.bound_menu("kept_run", shown, _show, titles)
+            st.radio("Measured or opened in this browser", **menu)
         upload = f"saved_run--{st.session_state.get(_UPLOADS, 0)}"
         st.file_uploader(
             "Open runs saved from this page, by `minsup bench -o` or by `minsup study`",

@@ -1,5 +1,7 @@
 """A run on the page: the verdict, the charts and the table."""
 
+from typing import Any
+
 import streamlit as st
 
 from minsup.bench import table
@@ -121,7 +123,7 @@ def _table(run: Run) -> None:
         frame[f"{name}_ms"] = 1000 * frame[seconds]
     frame["peak_mb"] = frame["peak_bytes"] / 1e6
     number = st.column_config.NumberColumn
-    columns = {
+    columns: dict[str, Any] = {
         "label": "Engine",
         "min_support": "Support",
         "min_count": number("Count", format="localized"),
@@ -139,7 +141,9 @@ def _table(run: Run) -> None:
     }
     idle = [name for name in ("transactions", "threads") if frame[name].nunique() <= 1]
     idle += ["min_support"] * bool(frame["min_support"].isna().all())
-    widgets.table(frame[list(columns)].drop(columns=idle), "measurements", columns)
+    shown = frame[list(columns)].drop(columns=idle)
+    # start/page.css hides the toolbar, whose download would have the page's units and rounding.
+    st.dataframe(shown, key="measurements", column_config=columns, hide_index=True, placeholder="")
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     machine = ", ".join(f"{name}: {value}" for name, value in run.machine.items())
     started = f"{run.started[:16].replace('T', ' ')} UTC"

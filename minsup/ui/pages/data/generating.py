@@ -1,6 +1,7 @@
 """The Generate tab."""
 
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
 import streamlit as st
@@ -40,7 +41,7 @@ def generated(controls: DeltaGenerator) -> Shown | None:
     with controls:
         kind = _KIND.draw(on_change=_MADE.reset)
         numbers, options = [_SIZE, _SEED, *(_SHAPE if kind == "quest" else ())], {}
-        for pair in zip(numbers[::2], numbers[1::2], strict=True):
+        for pair in batched(numbers, 2, strict=True):
             for column, number in zip(st.columns(2), pair, strict=True):
                 with column:
                     default = _SIZES[kind] if number is _SIZE else None

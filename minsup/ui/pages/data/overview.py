@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -13,6 +12,7 @@ from minsup.output import text
 from minsup.ui import dataset, shell, widgets, work
 from minsup.ui.pages.data.choosing import SOURCE, Shown, ask_for_shown
 from minsup.ui.settings import Choices
+from minsup_engines.common.rows import longest_of
 
 _LEFT_OUT = Choices(
     "data",
@@ -69,7 +69,7 @@ def _figures(data: Transactions) -> None:
         ("Transactions", f"{len(data):,}", None),
         ("Items", f"{len(data.items):,}", None),
         ("Mean length", f"{len(data.codes) / len(data):,.1f}", None),
-        ("Longest", f"{np.diff(data.offsets).max():,}", None),
+        ("Longest", f"{longest_of(data.offsets):,}", None),
         ("Density", f"{100 * density:.3g}%", "The share of all items in an average transaction."),
     )
     with st.container(horizontal=True, gap="medium"):

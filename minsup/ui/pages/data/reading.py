@@ -126,14 +126,13 @@ def controls(found: Preview) -> None:
 
 
 def _sheet_menu(sheets: list[str], inferred: str | None) -> None:
-    def changed() -> None:
-        _SHEET.set((st.session_state[key],))
+    def take(name: str) -> None:
+        _SHEET.set((name,))
         _changed(_SHEET)
 
     shown = next((name for name in (*_SHEET.get(), inferred) if name in sheets), None)
-    key = settings.widget_key(_SHEET.key, shown)
-    index = None if shown is None else sheets.index(shown)
-    st.selectbox(_SHEET.label, sheets, index, key=key, on_change=changed)
+    titles = {name: name for name in sheets}
+    st.selectbox(_SHEET.label, **settings.bound_menu(_SHEET.key, shown, take, titles))
 
 
 def ask(found: Preview) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
+from minsup.charts.data import commonest
 from minsup.data.catalog import CATALOG
 from minsup.explore import rescue
 from minsup.explore.export import baskets_file
@@ -36,7 +36,7 @@ def search_box() -> str:
 
 def item_choices(data: Transactions) -> list[str]:
     """The commonest items, as the address spells them."""
-    codes = np.argsort(-data.item_counts, kind="stable")[:ITEM_CHOICES]
+    codes = commonest(data, ITEM_CHOICES)
     return list(dict.fromkeys(str(data.items[code]) for code in codes.tolist()))
 
 

@@ -17,9 +17,10 @@ from minsup.model.transactions import Transactions
 from minsup.output import text
 from minsup.rules.chance import shuffles
 from minsup.ui import dataset, settings, work
+from minsup.ui.host import LIMITS
 from minsup.ui.settings import Choice, Number
 
-CAPACITY = Capacity.within(work.LIMITS.visitor_bytes, work.LIMITS.memory)
+CAPACITY = Capacity.within(LIMITS.visitor_bytes, LIMITS.memory)
 
 _SMALLEST_SUPPORT = Decimal("1e-9")  # percent
 # A survey's time, plus a second for so many items in the data.
@@ -88,7 +89,7 @@ class Scene(NamedTuple):
 
     def landscape(self) -> Landscape:
         wanted = _SURVEY_SECONDS + len(self.data.codes) / _ITEMS_A_SECOND
-        arguments = self.data, CAPACITY, min(wanted, work.LIMITS.seconds / 3)
+        arguments = self.data, CAPACITY, min(wanted, LIMITS.seconds / 3)
         try:
             return recorded(self.data, CAPACITY) or _cached(
                 "Counting what each threshold gives", survey, *arguments
@@ -110,7 +111,7 @@ def render() -> Scene:
     supports = {SUPPORT.get(suggestion[0]), *(step.support for step in support_steps(data))}
     supports |= {"100%"} if len(supports) > 1 else {"50%", "100%"}
     with support:
-        falling = sorted(supports, key=lambda each: -parse_share(each, "support"))
+        falling = sorted(supports, key=lambda each: -Decimal(each.removesuffix("%")))
         chosen = SUPPORT.draw(falling, suggestion[0])
     with confidence:
         percent = cast(int, CONFIDENCE.draw(suggestion[1], format="%d%%"))
@@ -161,14 +162,14 @@ def _explorer(data: Transactions) -> Explorer:
 
 def _exact_support(chosen: str) -> None:
     """The slider's value again, as a box. Like the slider, it is in percent."""
-    shown = chosen.removesuffix("%")
-    key = settings.widget_key("explore_exact", shown)
 
-    def take() -> None:
-        typed = st.session_state[key].strip()
+    def take(typed: str) -> None:
+        typed = typed.strip()
         try:
             SUPPORT.set(SUPPORT.parse([f"{typed.removesuffix('%').replace(',', '.')}%"]))
         except InputError:
             st.toast(text.markdown(f"The support is a percentage such as 1.25, not “{typed}”."))
 
-    st.text_input("Exact support (%)", shown, max_chars=20, key=key, on_change=take)
+    shown = chosen.removesuffix("%")
+    box = settings.bound("explore_exact", shown, take)
+    st.text_input("Exact support (%)", shown, max_chars=20, **box)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from minsup.explore.evidence import ExampleBasket, RuleEvidence, evidence
+from minsup.explore.evidence import ExampleBasket, evidence
 from minsup.model.errors import LimitError
 from minsup.output import text
 from minsup.rules.measures import ALL_MEASURES, MEASURES, NOTATION
@@ -27,14 +27,14 @@ def render(scene: Scene, rule: Rules) -> None:
     found = work.cached(evidence, scene.data, *rule.labels_of(0), label="Finding the baskets")
     (both, exceptions), _ = found.table
     with st.container(border=True, key="rule-detail"):
-        sides = (text.markdown(text.itemset(side)) for side in (found.antecedent, found.consequent))
+        sides = (text.markdown(text.itemset(side)) for side in rule.labels_of(0))
         st.markdown("**" + " → ".join(sides) + "**")
         st.text(rule.explain(0))
         chance = st.container()
         part, tab = PART.tabs()
         with tab:
             if part == "counts":
-                _contingency(found)
+                _contingency(found.table)
             elif part == "for":
                 _baskets(found.supporting, both, "with both sides")
             elif part == "against":
@@ -43,7 +43,7 @@ def render(scene: Scene, rule: Rules) -> None:
         # Last, as the first shuffle of a dataset takes a moment.
         with chance:
             try:
-                st.text(chance_sentence(rule))
+                st.text(_chance(scene, rule))
             except LimitError:
                 st.caption("This dataset is too large to be shuffled here.")
                 rule = replace(rule, shuffled=None)
@@ -52,13 +52,21 @@ def render(scene: Scene, rule: Rules) -> None:
                 _measures(rule)
 
 
-def _contingency(found: RuleEvidence) -> None:
-    frame = pd.DataFrame(
-        found.table, ["Antecedent", "No antecedent"], ["Consequent", "No consequent"]
-    )
-    frame["All"] = frame.sum(axis=1)
-    frame.loc["All"] = frame.sum()
-    st.table(frame.style.format("{:,}"), border="horizontal")
+def _chance(scene: Scene, rule: Rules) -> str:
+    """The latest sentence is kept, as a rule stays selected while the sliders move."""
+    key, held = (scene.data.checksum, rule.labels_of(0)), st.session_state.get("chance")
+    if held is None or held[0] != key:
+        held = st.session_state["chance"] = key, chance_sentence(rule)
+    return str(held[1])
+
+
+def _contingency(table: list[list[int]]) -> None:
+    rows = [[*row, sum(row)] for row in table]
+    rows.append([*map(sum, zip(*rows, strict=True))])
+    # As text, which start/page.css aligns: pandas' Styler would take a sixth of the redraw.
+    cells = [[f"{count:,}" for count in row] for row in rows]
+    names = ["Antecedent", "No antecedent", "All"], ["Consequent", "No consequent", "All"]
+    st.table(pd.DataFrame(cells, *names), border="horizontal")
 
 
 def _baskets(examples: list[ExampleBasket], total: int, which: str) -> None:

@@ -74,7 +74,7 @@ def rule_options(data: Transactions) -> tuple[tuple[str, Any], ...]:
 
 
 def render(data: Transactions) -> None:
-    title = f"Filters ({n_active()})" if n_active() else "Filters"
+    title = f"Filters ({n})" if (n := n_active()) else "Filters"
     with st.popover(title, icon=":material/filter_list:", key="explore_filter_menu"):
         choices = common.item_choices(data)
         for side, column in zip(_SIDES, st.columns(2), strict=True):
@@ -127,13 +127,11 @@ def _title(option: str) -> str:
 
 def _bound_box(option: str) -> None:
     typed, measure = _typed_bounds().get(option, ""), ALL_MEASURES.get(option[4:])
-    key = settings.widget_key(f"explore_{option}", typed)
     st.text_input(
         _title(option),
         typed,
         max_chars=30,
-        key=key,
-        on_change=lambda: _tidy(**{option: st.session_state[key].strip()}),
+        **settings.bound(f"explore_{option}", typed, lambda new: _tidy(**{option: new.strip()})),
         disabled=option in _ON_SLIDERS,
         placeholder="set by the slider" if option in _ON_SLIDERS else "any",
         help=measure and measure.meaning,

@@ -40,14 +40,14 @@ def render(scene: Scene) -> None:
     shown, sides = found[: table.MOST_ROWS], view.mined.sides
     counts = sides.counts[shown]
     columns = [
-        TableColumn("Items", [*map(str, sides.lengths(shown).tolist())], order="long"),
-        TableColumn("Count", [f"{count:,}" for count in counts.tolist()], order="frequent"),
+        TableColumn("Items", table.cells_of(sides.lengths(shown), str), order="long"),
+        TableColumn("Count", table.cells_of(counts, "{:,}".format), order="frequent"),
         table.measure_column("support", counts / len(data), order="frequent")._replace(help=""),
     ]
     table.draw(
         "explore_itemset_table",
         "Itemset",
-        [[labels] for labels in view.labels_of(shown)],
+        [view.labels_of(shown)],
         columns,
         order=order.removeprefix("-"),
         is_rising=order.startswith("-"),

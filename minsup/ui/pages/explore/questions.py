@@ -119,8 +119,8 @@ def render_recommend(scene: Scene) -> None:
         write = partial(frame_file, recommend(items="text").copy)
         common.export_menu(scene, "recommendation", len(offers), write, python)
     shown = offers.head(table.MOST_ROWS)
-    pairs = zip(shown["antecedent"], shown["item"], strict=True)
-    sides = [([label for label in basket if label in held], [item]) for held, item in pairs]
+    reasons = [[str(label) for label in basket if label in held] for held in shown["antecedent"]]
+    sides = [reasons, [[str(item)] for item in shown["item"]]]
     columns = [
         table.measure_column(name, shown[name].to_numpy()) for name in ("confidence", "lift")
     ]

@@ -1,12 +1,13 @@
 // Draws table.py's rows. It sorts nothing: a click is sent to the server, which has every row.
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: bytes, parentElement, setTriggerValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   const add = (parent, tag, properties = {}) =>
     parent.appendChild(Object.assign(document.createElement(tag), properties));
   const frame = parentElement.querySelector(".frame");
   const table = document.createElement("table");
 
   const head = add(add(table, "thead"), "tr");
-  for (const { title, help, order } of data.columns) {
+  for (const { title, help = "", order } of [{ title: data.title }, ...data.columns]) {
     const cell = add(head, "th", { title: help, scope: "col", textContent: order ? "" : title });
     if (!order) continue;
     add(cell, "button", { textContent: title, onclick: () => setTriggerValue("order", order) });
@@ -14,7 +15,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   const body = add(table, "tbody");
-  data.rows.forEach(([sides, ...figures], number) => {
+  data.sides[0].forEach((_, number) => {
+    const sides = data.sides.map((side) => side[number]);
     const row = add(body, "tr");
     const items = add(row, "td");
     sides.forEach((labels, side) => {
@@ -24,7 +26,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
         items.append(" ");
       }
     });
-    for (const textContent of figures) add(row, "td", { textContent });
+    for (const { cells } of data.columns) add(row, "td", { textContent: cells[number] });
     if (!data.can_pick) return;
     row.ariaSelected = number === data.selected;
     row.tabIndex = number === (data.selected ?? 0) ? 0 : -1;
@@ -39,7 +41,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   });
 
   // The same rows stay where they were scrolled to. A link opens at its rule.
-  const rows = JSON.stringify(data.rows);
+  const rows = JSON.stringify([data.sides, data.columns]);
   const top = frame.rows === rows ? frame.scrollTop : null;
   const hadFocus = frame.querySelector("tr:focus");
   frame.replaceChildren(table);

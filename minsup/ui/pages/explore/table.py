@@ -3,8 +3,9 @@
 Streamlit's own table cuts long cells off, and cannot know how wide the window is.
 """
 
+import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +34,13 @@ class TableColumn(NamedTuple):
     order: str = ""  # what a click on its header asks for
 
 
+def cells_of(values: Array, spell: Callable[[Any], str]) -> list[str]:
+    """Many rows share a value, so each is spelled once."""
+    distinct, places = np.unique(values, return_inverse=True)
+    texts = [spell(value) for value in distinct.tolist()]
+    return [texts[place] for place in places.tolist()]
+
+
 def measure_column(name: str, values: Array, title: str = "", order: str = "") -> TableColumn:
     """All cells have the same decimals, enough to give the smallest three digits."""
     measure, is_share = ALL_MEASURES[name], name in SHARES
@@ -48,20 +56,17 @@ def measure_column(name: str, values: Array, title: str = "", order: str = "") -
             return "< 1e-300"
         return f"{value:{form}}{'%' * is_share}".replace("inf", "∞")
 
-    return TableColumn(
-        title or measure.title, [*map(cell, scaled.tolist())], measure.meaning, order
-    )
+    return TableColumn(title or measure.title, cells_of(scaled, cell), measure.meaning, order)
 
 
-def sides_of(rules: Rules) -> list[Sequence[list[Any]]]:
-    sides = (spelled(rules.lists(side), rules.labels) for side in ("antecedent", "consequent"))
-    return list(zip(*sides, strict=True))
+def sides_of(rules: Rules) -> list[list[list[str]]]:
+    return [spelled(rules.lists(side), rules.labels) for side in ("antecedent", "consequent")]
 
 
 def draw(
     key: str,
     title: str,
-    sides: Sequence[Sequence[Sequence[Any]]],
+    sides: list[list[list[str]]],
     columns: list[TableColumn],
     *,
     order: str = "",
@@ -70,7 +75,7 @@ def draw(
     selected: int | None = None,
     on_pick: Callable[[list[str], list[str]], None] | None = None,
 ) -> None:
-    """Each row begins with its `sides`: the labels of an itemset, or those of a rule's two."""
+    """`sides` are columns of lists of labels: one of itemsets, or the two of rules."""
 
     def ordered() -> None:
         if on_order and (asked := st.session_state[key].get("order")):
@@ -80,16 +85,15 @@ def draw(
         if on_pick and (items := st.session_state[key].get("pick")):
             on_pick(*([*map(str, side)] for side in items))
 
-    texts = ([[*map(str, labels)] for labels in row] for row in sides)
     data = {
-        "columns": [
-            each._replace(cells=[])._asdict() for each in (TableColumn(title, []), *columns)
-        ],
-        "rows": list(zip(texts, *(column.cells for column in columns), strict=True)),
+        "title": title,
+        "sides": sides,
+        "columns": [column._asdict() for column in columns],
         "order": order,
         "is_rising": is_rising,
         "selected": selected,
         "can_pick": on_pick is not None,
     }
     table = st.components.v2.component("minsup_table", html='<div class="frame"></div>', **_SOURCES)
-    table(key=key, data=data, on_order_change=ordered, on_pick_change=picked)
+    # As bytes, or Streamlit would encode all the rows twice.
+    table(key=key, data=json.dumps(data).encode(), on_order_change=ordered, on_pick_change=picked)
