@@ -96,4 +96,5 @@ def draw(
     }
     table = st.components.v2.component("minsup_table", html='<div class="frame"></div>', **_SOURCES)
     # As bytes, or Streamlit would encode all the rows twice.
-    table(key=key, data=json.dumps(data).encode(), on_order_change=ordered, on_pick_change=picked)
+    sent = json.dumps(data, separators=(",", ":"), check_circular=False).encode()
+    table(key=key, data=sent, on_order_change=ordered, on_pick_change=picked)
