@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from operator import call
 from typing import Any, overload
@@ -20,7 +20,7 @@ from minsup.output import frames
 from minsup.output.files import format_for, opened_file
 from minsup.output.itemsets import write_itemsets
 from minsup.output.text import counted
-from minsup_engines.common.itemsets import Batch, Itemsets
+from minsup_engines.common.itemsets import RESULT, Batch, Itemsets
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import Array
 from minsup_engines.runtime.job import Job
@@ -49,7 +49,7 @@ class Result(FrequentItemsets):
     @classmethod
     def of(cls, found: FrequentItemsets) -> Result:
         """The same itemsets, with the methods of this class."""
-        return cls(**{field.name: getattr(found, field.name) for field in fields(found)})
+        return cls(**vars(found))
 
     @overload
     def __getitem__(self, places: int) -> Entry: ...
@@ -108,13 +108,15 @@ class Result(FrequentItemsets):
         self.require_room(*frames.FORM_BYTES[frames.checked_form(items)])
         budget = Budget(memory_limit_bytes(None))
         itemsets = self.store.load(budget)
-        makers: list[Callable[[], Array]] = [
-            lambda: itemsets.counts / self.n_transactions,
-            partial(_offsets, itemsets),
-            itemsets.counts.copy,  # so that editing the frame leaves the result as it is
+        n_rows, is_small = len(itemsets.counts), len(itemsets.items) < 2**31
+        supports, counts = (budget.empty(n_rows, kind, RESULT) for kind in (float, np.int64))
+        offsets = budget.empty(n_rows + 1, np.int32 if is_small else np.int64, RESULT)
+        steps: list[Callable[[], object]] = [
+            partial(np.divide, itemsets.counts, self.n_transactions, out=supports),
+            partial(_fill_offsets, itemsets, offsets),
+            partial(np.copyto, counts, itemsets.counts),  # so that editing the frame is safe
         ]
-        job = Job(0, budget, threads=self.threads)
-        supports, offsets, counts = job.in_parallel(call, makers, cells=len(self))
+        Job(0, budget, threads=self.threads).in_parallel(call, steps, cells=n_rows)
         column = frames.item_column(ItemLists(offsets, itemsets.items), self.labels, items)
         return frames.frame_of({"itemset": column, "count": counts, "support": supports})
 
@@ -165,12 +167,10 @@ class Result(FrequentItemsets):
         return find_rules(self, **vars(options))
 
 
-def _offsets(itemsets: Itemsets) -> Array:
-    offsets = np.empty(len(itemsets.counts) + 1, np.int32 if len(itemsets.items) < 2**31 else int)
+def _fill_offsets(itemsets: Itemsets, offsets: Array) -> None:
     row = cell = 0
     for k, n in enumerate(itemsets.per_size, 1):
         offsets[row : row + n] = np.arange(cell, cell + k * n, k, dtype=offsets.dtype)
         row += n
         cell += k * n
     offsets[row] = cell
-    return offsets

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import minsup
+from tests import oracle
 from tests.support import baskets
 
 places = st.none() | st.integers(-20, 20)
@@ -74,3 +75,10 @@ def test_the_collector_is_left_as_it_was(result):
         assert gc.isenabled()
     result.to_dict()
     assert gc.isenabled()
+
+
+def test_many_long_itemsets_become_the_same_sets_as_a_few():
+    rows = [[f"i{item}" for item in range(15) if item != gap] for gap in range(3)]
+    large, expected = minsup.mine(rows, min_count=1), oracle.frequent(rows, 1)
+    assert large.to_dict() == expected
+    assert large.to_frame(items="sets")["itemset"].tolist() == [itemset for itemset, _ in large]

@@ -168,9 +168,7 @@ def _itemsets_of(df: pd.DataFrame, support_only: bool) -> FrequentItemsets:
     supports = pd.to_numeric(df["support"], errors="coerce").to_numpy(float, na_value=np.nan)
     if not np.all((supports > 0) & (supports <= 1)):
         raise InputError("Every support must be a number above 0 and at most 1.")
-    if not all(
-        isinstance(each, frozenset | set | list | tuple) and each for each in df["itemsets"]
-    ):
+    if not all(isinstance(each, (frozenset, set, list, tuple)) and each for each in df["itemsets"]):
         raise InputError("Every cell of itemsets must be a set, list or tuple of items.")
     total = _common_denominator(supports)
     counts = dict(zip(map(frozenset, df["itemsets"]), np.rint(supports * total), strict=True))

@@ -3,12 +3,16 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
 lazy import pyarrow as pa
 
 from minsup_engines.runtime.compiled import Array
+
+# A set of fewer items has room for them from the start.
+_MANY_ROWS, _LONG_ROW = 1000, 5
 
 
 class ItemLists(NamedTuple):
@@ -48,8 +52,29 @@ def label_objects(labels: Sequence[Any]) -> Array:
 
 
 def frozensets(ranks: Array, objects: Array) -> Iterator[frozenset[Any]]:
-    """A set for each row. Going by columns spares a Python list for each."""
+    """A set for each row.
+
+    Joining two sets takes half the time of filling one, and many long itemsets share their halves.
+    """
+    n_rows, size = ranks.shape
+    if n_rows >= _MANY_ROWS and size >= _LONG_ROW and len(objects) ** (size - size // 2) < 2**63:
+        halves = [_distinct(half, len(objects)) for half in np.hsplit(ranks, [size // 2])]
+        if 3 * sum(len(rows) for rows, _ in halves) < n_rows:
+            left, right = (np.fromiter(_filled(rows, objects), object)[at] for rows, at in halves)
+            return map(or_, left.tolist(), right.tolist(), strict=True)
+    return _filled(ranks, objects)
+
+
+def _filled(ranks: Array, objects: Array) -> Iterator[frozenset[Any]]:
+    """Going by columns spares a Python list for each row."""
     return map(frozenset, zip(*objects.take(ranks.T).tolist(), strict=True))
+
+
+def _distinct(ranks: Array, n_ranks: int) -> tuple[Array, Array]:
+    """The distinct rows, and the place among them of each row."""
+    shape = (n_ranks,) * ranks.shape[1]
+    keys, places = np.unique(np.ravel_multi_index(tuple(ranks.T), shape), return_inverse=True)
+    return np.column_stack(np.unravel_index(keys, shape)), places
 
 
 @contextmanager

@@ -47,5 +47,7 @@ class ReadingOptions:
     @property
     def reading(self) -> dict[str, Any]:
         """The reading options that were given, as keywords for `load`."""
-        values = {each.name: getattr(self, each.name) for each in fields(ReadingOptions)}
-        return {name: value for name, value in values.items() if value is not None}
+        return {name: value for name in _NAMES if (value := getattr(self, name)) is not None}
+
+
+_NAMES = [each.name for each in fields(ReadingOptions)]

@@ -52,7 +52,7 @@ class FrequentItemsets:
         def entries(batch: Batch) -> Iterator[Entry]:
             return zip(frozensets(batch.items, objects), batch.counts.tolist(), strict=True)
 
-        return chain.from_iterable(map(entries, self.store.batches(BATCH_ITEMS // 8)))
+        return chain.from_iterable(map(entries, self.store.batches(BATCH_ITEMS)))
 
     @property
     def source(self) -> DataSource | None:

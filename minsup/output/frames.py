@@ -38,8 +38,9 @@ def checked_form(items: ItemForm) -> ItemForm:
 def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
     """A frame of these very arrays."""
     # For a small result, making an index of the names takes as long as all the rest.
-    frame = pd.DataFrame(dict(enumerate(columns.values())), copy=False)
-    frame.columns = _index_of(tuple(columns)).copy()
+    arrays = dict(enumerate(columns.values()))
+    frame = pd.DataFrame(arrays, pd.RangeIndex.from_range(range(len(arrays[0]))), copy=False)
+    frame.columns = _index_of(tuple(columns)).view()
     return frame
 
 

@@ -109,7 +109,7 @@ def as_baskets(given: Any, labels: list[Any]) -> tuple[Transactions, bool]:
     members, known = labels_in(given), set(labels)
 
     def is_item(member: Any) -> bool:
-        is_plain = isinstance(member, str | bytes) or not isinstance(member, Iterable)
+        is_plain = isinstance(member, (str, bytes)) or not isinstance(member, Iterable)
         return is_plain or (isinstance(member, Hashable) and member in known)
 
     if not all(map(is_item, members)):

@@ -122,7 +122,7 @@ def test_an_error_tells_what_filled_the_memory(mine):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize("n_frequent", [3, 62, 63])
+@pytest.mark.parametrize("n_frequent", [3, 62, 63, 64])
 def test_preparation_keeps_every_count(n_frequent, threads):
     """Among the baskets are empty ones, and one of more items than a block holds."""
     random = np.random.default_rng(n_frequent)
@@ -146,7 +146,7 @@ def test_preparation_keeps_every_count(n_frequent, threads):
 def test_many_batches_pieces_and_heavy_rows(mine, n_items, density, threads, monkeypatch):
     monkeypatch.setattr("minsup_engines.common.rows._ITEMS_PER_THREAD", 50)
     monkeypatch.setattr("minsup_engines.common.depth_first._FIRST_BYTES", 2000)
-    monkeypatch.setattr("minsup_engines.common.itemset_tree._ITEMSETS_PER_TASK", 100)
+    monkeypatch.setattr("minsup_engines.common.listing._ITEMSETS_PER_TASK", 100)
     random = np.random.default_rng(n_items)
     distinct = random.random((2000, n_items)) < density
     matrix = random.permutation(distinct.repeat(random.choice([1, 1, 1, 1, 2, 7], 2000), axis=0))
@@ -163,3 +163,27 @@ def test_sparse_rows_that_are_longer_than_a_block():
     assert {itemset: n for itemset, n in found.items() if len(itemset) < 3} == expected
     assert all(matrix[:, list(itemset)].all(axis=1).sum() == n for itemset, n in found.items())
     assert found == run(fpgrowth.mine, matrix, 3)
+
+
+@pytest.mark.parametrize("mine", [eclat.mine, fpgrowth.mine])
+def test_perfect_extensions_in_itemsets_that_are_longer_than_a_block(mine):
+    matrix = np.ones((4, 19), bool)
+    matrix[0, :2] = matrix[1, 1:4] = False
+    found = mine(baskets_of(matrix), Job(2, Budget(10**9), threads=2))
+    assert sum(found.per_size) == 2**19 - 1
+    for items, counts in found.levels():
+        assert (np.diff(items) > 0).all()
+        assert (np.lexsort(items.T[::-1]) == np.arange(len(items))).all()
+        assert np.diff(items, axis=0).any(axis=1).all()
+        assert (matrix[:, found.codes[items]].all(axis=2).sum(axis=0) == counts).all()
+
+
+@pytest.mark.parametrize("heaviest", [2, 9, 300, 20_000])
+def test_weights_of_every_size_are_counted_in_bitsets(heaviest):
+    random = np.random.default_rng(heaviest)
+    distinct = random.random((300, 9)) < 0.6
+    weights = np.ceil(heaviest * random.random(300) ** 8).astype(int)
+    subsets = (items for k in range(1, 10) for items in combinations(range(9), k))
+    counts = {frozenset(each): weights[distinct[:, each].all(axis=1)].sum() for each in subsets}
+    expected = {itemset: count for itemset, count in counts.items() if count}
+    assert run(eclat.mine, distinct.repeat(weights, axis=0), 1) == expected

@@ -17,7 +17,8 @@ from minsup_engines.runtime import compiled, compiler, interpreter
 from minsup_engines.runtime.budget import RESULT, Budget, OverBudgetError
 from minsup_engines.runtime.compiled import (
     bytes_between,
-    cells_after,
+    cells_below,
+    copy_block_with,
     copy_in_blocks,
     inlined,
     kernel,
@@ -59,7 +60,8 @@ def _instructions(word):
 @kernel
 def _on_blocks(text, cells, target):
     copy_in_blocks(cells, 1, 17, target, 2)
-    return bytes_between(text, 3, 48, 200), cells_after(cells, 4, 7), cells_after(cells, 4, 99)
+    copy_block_with(cells, 3, -5, target, 19)
+    return bytes_between(text, 3, 48, 200), cells_below(cells, 4, 7), cells_below(cells, 4, -1)
 
 
 def _template(cells):
@@ -75,9 +77,10 @@ def test_blocks_mean_the_same_in_both():
     text, cells = np.arange(0, 256, 3, np.uint8), np.arange(40, dtype=np.int32)
     for run in (compiler.entry_point(_on_blocks), _on_blocks.__wrapped__):
         target = np.zeros(40, np.int32)
-        bits, *places = run(text, cells, target)
-        assert (bits % 2**64, places) == (2**64 - 2**13, [12, 16])
+        bits, *below = run(text, cells, target)
+        assert (bits % 2**64, below) == (2**64 - 2**13, [0b111, 0])
         assert target[:19].tolist() == [0, 0, *range(1, 18)]
+        assert target[19:35].tolist() == [0, 1, 2, -5, *range(4, 16)]
 
 
 def test_kernels_around_one_template_do_not_share_a_cache():
@@ -242,3 +245,14 @@ def test_python_and_machine_code_give_the_same_bytes(n_rows, n_items, density, t
         assert interpreter.is_open()
     compiled.always_compile()
     assert list(outputs()) == as_python
+
+
+def test_a_large_result_starts_on_a_huge_page_and_counts_for_as_long_as_a_part_of_it_lives():
+    budget = Budget(10**10)
+    array = budget.zeros((300_000, 2), np.int32, RESULT)
+    assert (array.shape, array.ctypes.data % 2**21, array.any()) == ((300_000, 2), 0, False)
+    part = array[5:]
+    del array
+    assert budget.free == 10**10 - 2_400_000
+    del part
+    assert budget.free == 10**10

@@ -3,6 +3,7 @@
 Itemsets with different first items are independent, so each range is searched by itself.
 """
 
+import math
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -126,12 +127,12 @@ def search_ranges[Tools, Value](
     sizes = np.diff(prepared.rows.offsets) if by_rows else prepared.counts
     ranges = Ranges(_edges(sizes, n_cells, job), np.zeros(1, np.int64))
     n_ranges, own, kept = len(ranges.edges) - 1, threading.local(), []
-    first_bytes = min(_FIRST_BYTES, 2**16 + 256 * n_cells, budget.free // (16 * job.threads))
+    first_bytes = min(_FIRST_BYTES, 2**14 + 256 * n_cells, budget.free // (16 * job.threads))
 
     def first_array(dtype: DTypeLike) -> Array:
         return budget.empty(first_bytes // np.dtype(dtype).itemsize + 1, dtype, SEARCH)
 
-    def search_some(enough_bytes: int) -> None:
+    def search_some(most_bytes: float) -> None:
         failed = -1
         while failed >= 0 or ranges.tickets[0] < n_ranges:
             if not hasattr(own, "tools"):
@@ -141,10 +142,10 @@ def search_ranges[Tools, Value](
                 )
             numbers, starts = np.full(n_ranges + 1, -1), np.zeros(n_ranges + 1, np.int64)
             numbers[0], piece = failed, Piece(numbers, starts, own.output)
-            enough = enough_bytes // own.output.itemsize
+            enough = int(min(len(own.output) / 2, most_bytes / own.output.itemsize))
             n_done, failure = search.run(ranges, own.tools, own.scratch, piece, enough)
             if n_done:
-                output = _kept_copy(own.output[: starts[n_done]], budget)
+                output, own.output = _set_aside(own.output, starts[n_done], budget)
                 kept.append(keep(Piece(numbers[:n_done], starts[: n_done + 1], output)))
             budget.check()
             if not failure:
@@ -160,7 +161,7 @@ def search_ranges[Tools, Value](
     with job.phase("search"):
         if n_cells < _FEW_CELLS:
             search_some(_FEW_BYTES)
-        job.in_parallel(search_some, [first_bytes // 4] * (n_ranges - int(ranges.tickets[0])))
+        job.in_parallel(search_some, [math.inf] * (n_ranges - int(ranges.tickets[0])))
     return kept
 
 
@@ -182,7 +183,10 @@ def _larger(array: Array, budget: Budget, purpose: str) -> Array:
     return budget.empty(size, array.dtype, purpose)
 
 
-def _kept_copy(output: Array, budget: Budget) -> Array:
-    copy = budget.empty(len(output), output.dtype, RESULT)
-    copy.view(np.uint8)[:] = output.view(np.uint8)
-    return copy
+def _set_aside(output: Array, used: int, budget: Budget) -> tuple[Array, Array]:
+    """The part that is used, and an array for further output."""
+    if 2 * used >= len(output) and budget.is_ample:
+        return output[:used], budget.empty(len(output), output.dtype, RESULT)
+    copy = budget.empty(used, output.dtype, RESULT)
+    copy.view(np.uint8)[:] = output[:used].view(np.uint8)
+    return copy, output

@@ -94,18 +94,18 @@ def counts_of(baskets: Baskets, budget: Budget) -> Array:
 
 @kernel
 def count_items(items: Array, counts: Array) -> None:
-    for item in items:
-        counts[unsigned(item)] += 1
+    for place in range(len(items)):
+        counts[unsigned(items[place])] += 1
 
 
 def order_items(counts: Array, min_count: int, order: Order, ties: Array | None = None) -> Array:
     """The codes of the frequent items. Equal counts go by `ties[code]`, or else by code."""
-    codes = np.flatnonzero(counts >= min_count).astype(np.int32)
+    codes = (counts >= min_count).nonzero()[0].astype(np.int32)
     if order == "label":
         return codes
     if ties is not None:
         codes = codes[np.argsort(ties[codes], kind="stable")]
-    return codes[np.argsort(counts[codes] * (1 if order == "rare" else -1), kind="stable")]
+    return codes[(counts[codes] if order == "rare" else -counts[codes]).argsort(kind="stable")]
 
 
 def certain_length(rows: Rows, min_count: int) -> int:

@@ -22,6 +22,7 @@ from minsup_engines.runtime.compiled import (
     int64,
     is_raised,
     kernel,
+    popcount,
     prefetch,
     trailing_zeros,
     unsigned,
@@ -34,7 +35,8 @@ ROWS = "the prepared transactions"
 # Rows are sorted in batches of about this many items, which fit in the processor's cache.
 _BATCH_ITEMS = 4096
 _ITEMS_PER_THREAD = 150_000
-_MASK_BITS = 62
+_MASK_BITS = 63
+_FIRST_BIT = 1 << _MASK_BITS - 1
 _BLOCK_ITEMS = 2048
 
 
@@ -175,22 +177,22 @@ def _reduce_by_masks(
         while offset > end:
             first, end = end, min(end + _BLOCK_ITEMS, baskets.offsets[-1])
             for place in range(end - first):
-                word ^= 1 << int64(rank_of[unsigned(baskets.items[unsigned(first + place)])] + 1)
+                rank = rank_of[unsigned(baskets.items[unsigned(first + place)])]
+                word ^= _FIRST_BIT >> (int64(rank) & 63)  # which shifts out the bit of DROPPED
                 running[unsigned(place + 1)] = word
         after = running[unsigned(offset - first)]
-        mask, before = (after ^ before) >> 1, after  # the lowest bit is that of DROPPED
+        mask, before = after ^ before, after
         slot = slot_of_key(slots, masks, mask)
         if slots[slot] != EMPTY:
             rows.weights[unsigned(slots[slot])] += 1
             continue
         slots[slot], masks[n_rows], rows.weights[n_rows] = n_rows, mask, 1
-        cell = rows.offsets[n_rows]
+        cell = rows.offsets[n_rows + 1] = rows.offsets[n_rows] + popcount(mask)
         while mask:
-            rows.items[unsigned(cell)] = trailing_zeros(mask)
+            cell -= 1
+            rows.items[unsigned(cell)] = _MASK_BITS - 1 - trailing_zeros(mask)
             mask &= mask - 1
-            cell += 1
         n_rows += 1
-        rows.offsets[n_rows] = cell
     return n_rows
 
 

@@ -8,8 +8,8 @@ each pair of bitsets intersected, in order. Other extensions were counted while 
 perfect and needed no counting.
 """
 
-from minsup_engines.common.itemset_tree import find_itemsets
 from minsup_engines.common.itemsets import Itemsets
+from minsup_engines.common.listing import find_itemsets
 from minsup_engines.common.logs import new_log
 from minsup_engines.common.prepare import prepare
 from minsup_engines.common.rows import Baskets

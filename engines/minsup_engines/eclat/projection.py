@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minsup_engines.common.depth_first import Cutoffs
-from minsup_engines.common.occurrences import empty_occurrences, occurrences_of
+from minsup_engines.common.occurrences import NO_OCCURRENCES, occurrences_of
 from minsup_engines.common.prepare import Prepared
 from minsup_engines.common.rows import DROPPED, Rows
 from minsup_engines.eclat.bitsets import lay_out, overlap, set_bits
@@ -21,7 +21,7 @@ from minsup_engines.runtime.compiled import (
     BLOCK_CELLS,
     Array,
     bit_of,
-    cells_after,
+    cells_below,
     copy_block,
     copy_in_blocks,
     inlined,
@@ -34,6 +34,8 @@ from minsup_engines.runtime.compiled import (
 from minsup_engines.runtime.job import Job
 
 _LOOK_AHEAD = 12
+# Looking at so many items' tallies takes as long as visiting one cell of the tails.
+_ITEMS_PER_CELL = 24
 # The share of the items in the average row from which masks are quicker than lists.
 _DENSE = 0.03
 _BITSETS = "the bitsets"
@@ -53,14 +55,13 @@ def whole_data(prepared: Prepared, job: Job) -> Whole:
     budget, is_dense = job.budget, len(rows.items) >= max(_DENSE * n_rows * n_items, 1)
     ranks, size = np.arange(n_items, dtype=np.int32), np.array([n_rows, n_items], np.int64)
     masks = budget.zeros(((n_items + 63) // 64 if is_dense else 0, n_rows + 1), np.uint64, _BITSETS)
-    listed = empty_occurrences(0, 0, budget) if is_dense else occurrences_of(rows, n_items, job)
+    listed = NO_OCCURRENCES if is_dense else occurrences_of(rows, n_items, job, with_tails=True)
     data = Projection(rows, masks, np.empty(0, np.int32), listed, ranks, prepared.counts, size)
-    words, next_bit = np.empty(0, np.uint64), np.empty(SHIFTS, np.int64)
-    width = lay_out(rows.weights, words, next_bit) if is_dense else 0
+    next_bit = np.empty(SHIFTS, np.int64)
+    width = lay_out(rows.weights, next_bit) if is_dense else 0
     words = budget.empty((1 + n_items) * width, np.uint64, _BITSETS)
     owners = budget.empty(64 * width, np.int32, _BITSETS)
     if is_dense:
-        lay_out(rows.weights, words, next_bit)
         steps = [
             partial(set_bits, rows, n_rows, n_items, words, width, next_bit, owners),
             partial(_fill_masks, rows, masks),
@@ -114,18 +115,23 @@ def project(
     source: Projection, item: int, target: Projection, bench: Workbench, cutoffs: Cutoffs
 ) -> int:
     """Fill `target` with `source` projected on `item`. Returns its number of items."""
-    starts = source.occurrences.starts
-    holders = source.occurrences.rows[starts[item] : starts[item + 1]]
-    first = _copy_tails(source.rows, item, holders, bench.tails)
-    tails = bench.tails[first : len(bench.tails) - BLOCK_CELLS]
+    starts, entries, cells = source.occurrences
+    tails = bench.tails[: _copy_tails(cells, entries[starts[item] : starts[item + 1]], bench.tails)]
     _tally(tails, bench.tally)
-    n_items = _choose_frequent(tails, item + 1, source.size[N_ITEMS], bench, cutoffs.min_count)
+    first, end = item + 1, source.size[N_ITEMS]
+    is_long = end - first <= _ITEMS_PER_CELL * len(tails)
+    if is_long:
+        n_items = _frequent_among(first, end, bench, cutoffs.min_count)
+    else:
+        n_items = _frequent_in(tails, bench, cutoffs.min_count)
     for new, old in enumerate(bench.chosen[:n_items]):
         bench.renamed[old] = new
         target.ranks[new] = source.ranks[old]
         target.counts[new] = bench.tally[old]
         bench.tally[old] = 0
-    n_rows = _rename(first, bench, target.rows) if n_items >= bench.shortest_row else 0
+    for old in range(first, end if is_long else first):
+        bench.tally[unsigned(old)] = 0
+    n_rows = _rename(len(tails), bench, target.rows) if n_items >= bench.shortest_row else 0
     for old in bench.chosen[:n_items]:
         bench.renamed[old] = DROPPED
     target.size[N_ROWS], target.size[N_ITEMS] = n_rows, n_items
@@ -133,42 +139,20 @@ def project(
 
 
 @inlined
-def _copy_tails(rows: Rows, item: int, holders: Array, tails: Array) -> int:
-    """Copy what follows `item` in each of the rows `holders`. Returns where the copies begin.
-
-    Everything goes from back to front, since then a row needs no search for `item`.
-    """
-    start = len(tails) - BLOCK_CELLS
-    for index in range(len(holders) - 1, -1, -1):
-        if index >= 2 * _LOOK_AHEAD:
-            soon = holders[unsigned(index - _LOOK_AHEAD)]
-            prefetch(rows.offsets, holders[unsigned(index - 2 * _LOOK_AHEAD)] + 1)
-            prefetch(rows.weights, soon)
-            prefetch(rows.items, rows.offsets[unsigned(soon + 1)] - 1)
-            prefetch(rows.items, rows.offsets[unsigned(soon + 1)] - BLOCK_CELLS)
-        row, end = unsigned(holders[unsigned(index)]), start - 1
-        tails[unsigned(end)] = -rows.weights[row]
-        start = _copy_tail(rows.items, rows.offsets[row + 1], item, tails, end)
-        start += int(start == end)  # an empty tail is left out
-    return start
-
-
-@inlined
-def _copy_tail(source: Array, end: int, item: int, target: Array, start: int) -> int:
-    """Copy the cells between `item` and `source[end]` to just before `target[start]`.
-
-    Returns where the copy begins. A block of `target` before that may be overwritten.
-    """
-    while end >= BLOCK_CELLS:
-        length = cells_after(source, end - BLOCK_CELLS, item)
-        copy_block(source, end - BLOCK_CELLS, target, start - BLOCK_CELLS)
-        end, start = end - length, start - length
-        if length < BLOCK_CELLS:
-            return start
-    while source[end - 1] != item:
-        end, start = end - 1, start - 1
-        target[start] = source[end]
-    return start
+def _copy_tails(cells: Array, places: Array, tails: Array) -> int:
+    """Copy the tails at these places end to end, with their weights. Returns the cells used."""
+    end = 0
+    for index in range(len(places)):
+        soon = places[unsigned(min(index + _LOOK_AHEAD, len(places) - 1))]
+        prefetch(cells, soon)
+        prefetch(cells, soon + BLOCK_CELLS - 1)
+        place, start, length = int64(places[index]), end, BLOCK_CELLS
+        while length == BLOCK_CELLS:
+            length = trailing_zeros(cells_below(cells, place, 0) | 1 << BLOCK_CELLS)
+            copy_block(cells, place, tails, end)
+            place, end = place + BLOCK_CELLS, end + length
+        end += int(end > start)  # an empty tail is left out
+    return end
 
 
 @inlined
@@ -188,18 +172,21 @@ def _tally(tails: Array, tally: Array) -> None:
 
 
 @inlined
-def _choose_frequent(tails: Array, first: int, end: int, bench: Workbench, min_count: int) -> int:
-    """List the frequent items in `chosen`, in order, and clear the tally of all others."""
-    tally, chosen = bench.tally, bench.chosen
+def _frequent_among(first: int, end: int, bench: Workbench, min_count: int) -> int:
+    """List in `chosen` the frequent items from `first` up to `end`."""
     n_chosen = 0
-    if end - first <= 4 * len(tails):
-        for item in range(first, end):
-            is_frequent = int(tally[unsigned(item)] >= min_count)
-            chosen[unsigned(n_chosen)] = item
-            n_chosen += is_frequent
-            tally[unsigned(item)] *= is_frequent
-        return n_chosen
-    # Few of the items were seen, so visit only those.
+    for start in range(first, end, BLOCK_CELLS):
+        frequent = cells_below(bench.tally, start, min_count) ^ (1 << BLOCK_CELLS) - 1
+        while frequent:
+            bench.chosen[unsigned(n_chosen)] = start + trailing_zeros(frequent)
+            n_chosen, frequent = n_chosen + 1, frequent & (frequent - 1)
+    return n_chosen
+
+
+@inlined
+def _frequent_in(tails: Array, bench: Workbench, min_count: int) -> int:
+    """The same, for tails that hold few of those items. It clears the tally of the others."""
+    tally, chosen, n_chosen = bench.tally, bench.chosen, 0
     for cell in tails:
         item = _item_or_spare(cell, len(tally) - 1)
         if tally[item] < min_count:
@@ -213,10 +200,10 @@ def _choose_frequent(tails: Array, first: int, end: int, bench: Workbench, min_c
 
 
 @inlined
-def _rename(first: int, bench: Workbench, rows: Rows) -> int:
-    """Make rows of the tails from `first` on, with only the chosen items. Returns their number."""
-    tails, n_tails, end = bench.tails[first:], 0, 0
-    for place in range(len(tails) - BLOCK_CELLS):
+def _rename(n_cells: int, bench: Workbench, rows: Rows) -> int:
+    """Make rows of the tails, with only the chosen items. Returns their number."""
+    tails, n_tails, end = bench.tails, 0, 0
+    for place in range(n_cells):
         # Writing first and stepping on only if it is kept avoids an unpredictable branch.
         cell = tails[place]
         new = tails[unsigned(end)] = bench.renamed[_item_or_spare(cell, len(bench.renamed) - 1)]

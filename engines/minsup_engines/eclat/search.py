@@ -195,12 +195,7 @@ def _grow(
                 break
             kept = used if need <= 1 else kept
             depth -= 1
-            node, end, offset, need = (
-                stack[depth, 0],
-                stack[depth, 1],
-                stack[depth, 2],
-                stack[depth, 3],
-            )
+            node, end, offset, need = _recalled(stack[depth])
             used = _drop_unless_kept(nodes, node - 1, used, kept)
             continue
         if nodes[node]["adopts_siblings"]:  # 9
@@ -216,18 +211,23 @@ def _grow(
         if used - children > 1 and depth + 2 < room:  # 10
             if depth + 3 > len(stack):
                 return TOO_DEEP
-            stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = (
-                node,
-                end,
-                offset,
-                need,
-            )
+            _remember(stack[depth], node, end, offset, need)
             depth += 1
             node, end, offset, need = children, used, end + offset - children, need - 1
         else:
             kept = used if need - 1 <= used - children else kept
             used = _drop_unless_kept(nodes, node - 1, used, kept)
     return used
+
+
+@inlined
+def _remember(frame: Array, node: int, end: int, offset: int, need: int) -> None:
+    frame[0], frame[1], frame[2], frame[3] = node, end, offset, need
+
+
+@inlined
+def _recalled(frame: Array) -> tuple[int, int, int, int]:
+    return frame[0], frame[1], frame[2], frame[3]
 
 
 @inlined

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minsup_engines.common.occurrences import Occurrences, empty_occurrences
+from minsup_engines.common.occurrences import NO_OCCURRENCES, Occurrences, empty_occurrences
 from minsup_engines.common.rows import DROPPED, Rows
 from minsup_engines.runtime.budget import Budget
 from minsup_engines.runtime.compiled import BLOCK_CELLS, Array, inlined
@@ -13,6 +13,7 @@ from minsup_engines.runtime.compiled import BLOCK_CELLS, Array, inlined
 _SPARSE = 0.08
 _FEW_ITEMS = 12
 N_ROWS, N_ITEMS = 0, 1
+_PURPOSE = "the projected transactions"
 SHIFTS = 32  # the binary digits of a weight
 
 
@@ -37,10 +38,10 @@ class Projection(NamedTuple):
 class Workbench(NamedTuple):
     """What a thread needs while it makes a projection."""
 
-    tally: Array  # by item; all zero between projections. This and the next end in a spare cell
+    tally: Array  # by item; all zero between projections. This and the next end in a spare block
     renamed: Array  # by item; all DROPPED between projections
     chosen: Array  # the items that the projection in hand keeps
-    tails: Array  # what follows the item in each of its rows, each time closed by minus the weight
+    tails: Array  # copies of the tails of the item that is projected on
     shortest_row: int  # shorter rows tell the search nothing
 
 
@@ -57,8 +58,8 @@ def new_workbench(
 ) -> tuple[Projection, Projection, Workbench]:
     """Room for an *outer* projection on a first item, and an *inner* one of that on a second."""
     n_items, is_dense = len(whole.ranks), whole.masks.size > 0
-    if is_dense:  # a projection has a row for each binary digit of a row's weight
-        n_rows, n_cells = min(int(whole.counts.max()), SHIFTS * len(whole.rows.weights)), 0
+    if is_dense:  # a projection has a row for each of an item's bits
+        n_rows, n_cells = min(int(whole.counts.max()), SHIFTS * (len(whole.rows.weights) + 64)), 0
     else:
         heights = np.diff(whole.occurrences.starts)
         n_rows = int(heights.max(initial=0))
@@ -67,19 +68,21 @@ def new_workbench(
         n_cells += BLOCK_CELLS
 
     def empty(size: int, dtype: type) -> Array:
-        return budget.empty(size, dtype, "the projected transactions")
+        return budget.empty(size, dtype, _PURPOSE)
 
     def projection(n_listed: int) -> Projection:
         offsets = empty(0 if is_dense else n_rows + 2, np.int64)
         rows = Rows(offsets, empty(n_cells, np.int32), empty(n_rows + 1, np.int32))
-        occurrences = empty_occurrences(n_items, n_listed, budget)
+        occurrences = NO_OCCURRENCES
+        if n_listed:
+            occurrences = empty_occurrences(n_items, n_listed, n_listed + n_rows, budget)
         ranks, counts = empty(n_items, np.int32), empty(n_items, np.int64)
         origins = empty(n_rows if is_dense else 0, np.int32)
         return Projection(
             rows, whole.masks, origins, occurrences, ranks, counts, np.zeros(2, np.int64)
         )
 
-    tally, renamed = empty(n_items + 1, np.int32), empty(n_items + 1, np.int32)
+    tally, renamed = budget.empty((2, n_items + BLOCK_CELLS), np.int32, _PURPOSE)
     tally[:], renamed[:] = 0, DROPPED
     chosen = empty(n_items + 1, np.int64)
     tails = empty(0 if is_dense else n_cells + n_rows + BLOCK_CELLS, np.int32)

@@ -6,8 +6,8 @@ suffix's `count`, its `depth` (the length of the suffix before) and `is_single_p
 Items are ranks.
 """
 
-from minsup_engines.common.itemset_tree import find_itemsets
 from minsup_engines.common.itemsets import Itemsets, in_canonical_order
+from minsup_engines.common.listing import find_itemsets
 from minsup_engines.common.prepare import Order, prepare
 from minsup_engines.common.rows import Baskets
 from minsup_engines.fpgrowth.search import TreeLog, new_search

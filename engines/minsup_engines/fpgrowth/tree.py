@@ -49,7 +49,7 @@ def _insert_rows(
     for item in range(tree.n_items - 1, -1, -1):
         if is_raised(stop):
             break
-        for row in occurrences.rows[occurrences.starts[item] : occurrences.starts[item + 1]]:
+        for row in occurrences.entries[occurrences.starts[item] : occurrences.starts[item + 1]]:
             tips[row], size = add_child(
                 tree.nodes, size, tips[row], item, weights[row], tree.links[item + 1]
             )

@@ -26,6 +26,8 @@ _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 0.5
 # Keeping track of a small array takes longer than making it. Small is this share of the limit.
 _NEGLIGIBLE_SHARE, _NEGLIGIBLE_BYTES = 2**-16, (2**10, 2**16)
+_HUGE_PAGE = 2**21
+_AMPLE_BYTES = 2**28
 
 
 def content_of(purpose: str) -> Content:
@@ -80,6 +82,11 @@ class Budget:
     def free(self) -> int:
         return self.memory - self._used
 
+    @property
+    def is_ample(self) -> bool:
+        """Whether the limit is so far off that arrays may be larger than they need be."""
+        return self.free > max(_AMPLE_BYTES, 4 * self._used)
+
     def portion(self, memory: int) -> Budget:
         """A smaller budget for an attempt that may fail. It stops when this one does."""
         self._portion = Budget(min(memory, self.free))
@@ -117,9 +124,14 @@ class Budget:
             return make(shape, dtype)
         with self._lock:
             self.require(size, purpose)
-            array = make(shape, dtype)
+            if purpose == RESULT and 2 * size >= _HUGE_PAGE and self.is_ample:
+                # Fresh memory comes six times as fast in huge pages, if it lies on their borders.
+                whole = make(size - size % -_HUGE_PAGE + _HUGE_PAGE, np.uint8)
+                array = np.ndarray(shape, dtype, whole, -whole.ctypes.data % _HUGE_PAGE)
+            else:
+                whole = array = make(shape, dtype)
             self._hold(size, purpose)
-        weakref.finalize(array, self._hold, -size, purpose)
+        weakref.finalize(whole, self._hold, -size, purpose)
         return array
 
     def _hold(self, size: int, purpose: str) -> None:

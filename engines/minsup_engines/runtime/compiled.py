@@ -154,17 +154,28 @@ def copy_block(source: Array, first: int, target: Array, place: int) -> None:
     target[place : place + BLOCK_CELLS] = source[first : first + BLOCK_CELLS]
 
 
-def cells_after(source: Array, first: int, item: int) -> int:
-    """How many of `BLOCK_CELLS` int32 cells come after the last that is `item`."""
-    cells: list[int] = source[first : first + BLOCK_CELLS].tolist()
-    return [*cells[::-1], item].index(item)
+def copy_block_with(source: Array, column: int, value: int, target: Array, place: int) -> None:
+    """Copy the first block of `source`, with `value` in place of its cell `column`.
+
+    A block that was just written in two steps would be slow to read.
+    """
+    copy_block(source, 0, target, place)
+    target[place + column] = value
+
+
+def cells_below(source: Array, first: int, bound: int) -> int:
+    """A bit for each of `BLOCK_CELLS` int32 cells, which is set if it is less than `bound`."""
+    return _as_bits(source[first : first + BLOCK_CELLS] < bound)
 
 
 def bytes_between(text: Array, first: int, low: int, high: int) -> int:
     """A bit for each of `BLOCK_BYTES` bytes, which is set if it is from `low` to `high`."""
     block = text[first : first + BLOCK_BYTES]
-    bits = np.packbits((block >= low) & (block <= high), bitorder="little")
-    return int.from_bytes(bits.tobytes(), "little")
+    return _as_bits((block >= low) & (block <= high))
+
+
+def _as_bits(flags: Array) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
 @inlined

@@ -90,12 +90,10 @@ def _block(context: Any, builder: Any, kind: Any, place: Any, n_cells: int) -> A
     return builder.bitcast(_address(context, builder, kind, *place), vector.as_pointer())
 
 
-def _compared(builder: Any, relation: str, cells: Any, value: Any) -> Any:
-    """An integer with a bit for each cell of a vector."""
-    vector = cells.type
-    first = builder.insert_element(vector(None), value, _INT32(0))
-    each = builder.shuffle_vector(first, first, ir.VectorType(_INT32, vector.count)(None))
-    return builder.bitcast(builder.icmp_unsigned(relation, cells, each), ir.IntType(vector.count))
+def _spread(builder: Any, cells: Any, value: Any) -> Any:
+    """A vector like `cells`, with this value in each."""
+    first = builder.insert_element(cells.type(None), value, _INT32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT32, cells.type.count)(None))
 
 
 @_replaces(compiled.copy_block)
@@ -108,12 +106,27 @@ def _copy_block(_context: Any, source: Any, first: Any, target: Any, place: Any)
     return types.void(source, types.int64, target, types.int64), emit
 
 
-@_replaces(compiled.cells_after)
-def _cells_after(_context: Any, source: Any, first: Any, item: Any) -> Any:
+@_replaces(compiled.copy_block_with)
+def _copy_block_with(
+    _context: Any, source: Any, column: Any, value: Any, target: Any, place: Any
+) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        cells = builder.load(_block(context, builder, source, values[:1], BLOCK_CELLS), align=1)
+        columns = cells.type(list(range(BLOCK_CELLS)))
+        is_chosen = builder.icmp_signed("==", columns, _spread(builder, cells, values[1]))
+        cells = builder.select(is_chosen, _spread(builder, cells, values[2]), cells)
+        builder.store(cells, _block(context, builder, target, values[3:], BLOCK_CELLS), align=1)
+        return context.get_dummy_value()
+
+    return types.void(source, source.dtype, source.dtype, target, types.int64), emit
+
+
+@_replaces(compiled.cells_below)
+def _cells_below(_context: Any, source: Any, first: Any, bound: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         cells = builder.load(_block(context, builder, source, values[:2], BLOCK_CELLS), align=1)
-        matches = _compared(builder, "==", cells, values[2])
-        return builder.zext(builder.ctlz(matches, ir.IntType(1)(0)), ir.IntType(64))
+        below = builder.icmp_signed("<", cells, _spread(builder, cells, values[2]))
+        return builder.zext(builder.bitcast(below, ir.IntType(BLOCK_CELLS)), ir.IntType(64))
 
     return types.int64(source, types.int64, types.int32), emit
 
@@ -122,7 +135,8 @@ def _cells_after(_context: Any, source: Any, first: Any, item: Any) -> Any:
 def _bytes_between(_context: Any, text: Any, first: Any, low: Any, high: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         cells = builder.load(_block(context, builder, text, values[:2], BLOCK_BYTES), align=1)
-        above = _compared(builder, ">=", cells, values[2])
-        return builder.and_(above, _compared(builder, "<=", cells, values[3]))
+        above = builder.icmp_unsigned(">=", cells, _spread(builder, cells, values[2]))
+        below = builder.icmp_unsigned("<=", cells, _spread(builder, cells, values[3]))
+        return builder.bitcast(builder.and_(above, below), ir.IntType(BLOCK_BYTES))
 
     return types.int64(text, types.int64, types.uint8, types.uint8), emit

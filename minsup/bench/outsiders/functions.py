@@ -68,7 +68,7 @@ def itemsets(found: Any) -> Found:
     for entry in found:
         if not _is_itemset(entry):
             yield [entry], None
-        elif isinstance(entry, tuple | list) and len(entry) == 2 and _is_itemset(entry[0]):
+        elif isinstance(entry, (tuple, list)) and len(entry) == 2 and _is_itemset(entry[0]):
             if not isinstance(entry[1], numbers.Real) or entry[1] % 1:
                 raise InputError(f"The function must return {_RETURNS}. {entry[1]!r} is no count.")
             yield entry[0], int(entry[1])  # type: ignore[call-overload]
@@ -77,4 +77,4 @@ def itemsets(found: Any) -> Found:
 
 
 def _is_itemset(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))

@@ -18,6 +18,7 @@ _SUFFIX = r"(?:id|no|nr|num|number|code|key|ref)?"
 _BASKET = "tid|txn?|trans|transaction|order|invoice|basket|receipt|bill|cart|ticket|session|visit"
 _OWNER = rf"(?:customer|cust|member|user|client|patient|student|person){_SUFFIX}"
 _GOODS = r"(?:item|itemset|product|prod|article|goods|sku|stock)s?"
+_DIGITS = re.compile(r"\d+")
 _ANY_ID = re.compile(r".*(?:[\W_](?i:id|no|nr)|[a-z](?:Id|ID|No))\.?")
 _ROLES = {
     "basket": _one_of(rf"(?:{_BASKET}|sale|purchase)s?{_SUFFIX}"),
@@ -103,7 +104,7 @@ def is_value(text: str) -> bool:
 
 def shapes(texts: Iterable[str]) -> set[str]:
     """The texts without their particular numbers: "T100" and "T7" have one shape."""
-    return {re.sub(r"\d+", "9", text) for text in texts if text}
+    return {_DIGITS.sub("9", text) for text in set(texts) if text}
 
 
 def parts_recur(texts: Iterable[str], mark: str | None) -> bool:

@@ -1,11 +1,9 @@
 """Baskets that are Python objects. Lists of ints or strs take no Python step for each item."""
 
 import array
-import struct
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
-from itertools import chain, count, islice
-from operator import itemgetter
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -19,7 +17,6 @@ from minsup.output.text import counted
 from minsup_engines.runtime.compiled import Array
 
 _PLAIN = {list, tuple, set, frozenset}
-_BLOCK = 4096
 _FEW = 500  # below this many items, a dictionary is quicker than setting up arrays
 
 
@@ -36,7 +33,7 @@ def _as_basket(row: Any, number: int) -> Any:
         return []
     if isinstance(row, Mapping):
         raise InputError(f"Basket {number} is a mapping, while others are not. Use lists for all.")
-    if isinstance(row, str | bytes) or not isinstance(row, Iterable):
+    if isinstance(row, (str, bytes)) or not isinstance(row, Iterable):
         raise InputError(
             f"Basket {number} is {row!r:.60}, not a list of items. Write baskets as "
             '[["milk", "tea"], ["milk"]], or pass sep="," to split strings.'
@@ -51,7 +48,7 @@ def is_missing(value: Any) -> bool:
 
 def plain(value: Any) -> Any:
     """The label for a value in memory: a Python scalar, or None if it is missing or empty."""
-    if isinstance(value, np.number | np.bool_ | np.str_):
+    if isinstance(value, (np.number, np.bool_, np.str_)):
         value = value.item()
     return None if is_missing(value) or (isinstance(value, str) and not value) else value
 
@@ -65,13 +62,8 @@ def _row_offsets(rows: list[Any]) -> Array:
 def coded(values: Iterable[Any], size: int) -> tuple[Array, list[Any]]:
     """A code for each value, and the value of each code. None is code 0."""
     code_of: dict[Any, int] = defaultdict(count(1).__next__, {None: 0})
-    codes, rest = np.empty(size + 1, np.int32), iter(values)
     try:
-        # One call looks up a whole block. With None after it, even one value gives a tuple.
-        for start in range(0, size, _BLOCK):
-            found = itemgetter(*islice(rest, _BLOCK), None)(code_of)
-            struct.pack_into(f"{len(found)}i", codes.data, 4 * start, *found)
-        return codes[:size], list(code_of)
+        return np.fromiter(map(code_of.__getitem__, values), np.int32, size), list(code_of)
     except TypeError as error:
         raise InputError(f"An item must be text, a number or a tuple: {error}.") from error
 
