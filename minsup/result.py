@@ -149,7 +149,7 @@ class Result(FrequentItemsets):
             write_itemsets(self, stream, format or format_for(path))
 
     @takes(RuleOptions)
-    def rules(self, options: RuleOptions) -> Rules:
+    def rules(self, options: RuleOptions) -> "Rules":  # noqa: UP037
         """The association rules A → C whose two sides together form one of these itemsets.
 
         >>> import minsup

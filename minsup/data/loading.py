@@ -7,7 +7,6 @@ from typing import Any
 
 from minsup.data.options import Options
 from minsup.data.read.files import from_content
-from minsup.data.read.objects import from_object
 from minsup.data.read.room import ADVICE
 from minsup.data.read.sources import Upload, read_path, read_stream, read_upload
 from minsup.model.declared import takes
@@ -15,6 +14,7 @@ from minsup.model.errors import InputError, LimitError
 from minsup.model.reading import ReadingOptions
 from minsup.model.transactions import Transactions
 lazy from minsup.data.catalog import CATALOG, entry_named
+lazy from minsup.data.read.objects import from_object
 
 
 @takes(ReadingOptions)

@@ -6,7 +6,6 @@ A function's signature, its help and a command's flags all follow from that fiel
 import functools
 import inspect
 import textwrap
-from annotationlib import Format
 from collections.abc import Callable
 from dataclasses import Field, field, fields
 from typing import Any, Concatenate, cast
@@ -38,12 +37,12 @@ def takes[**Given, Declared, Subject, Value](
 ) -> Callable[[Callable[[Subject, Declared], Value]], Callable[Concatenate[Subject, Given], Value]]:
     """Turn `function(subject, options)` into a function that takes each option by its name.
 
-    Their help replaces the line `{options}` under `Args:` in the docstring.
+    Their help replaces the line `{options}` under `Args:` in the docstring. This evaluates the
+    annotations, so one of a type that is imported lazily must be in quotes.
     """
 
     def spell_out(function: Callable[[Subject, Declared], Value]) -> Any:
-        # As text, so that a type that is imported lazily stays unimported.
-        original = inspect.signature(function, annotation_format=Format.STRING)
+        original = inspect.signature(function)
         subject = next(iter(original.parameters.values()))
 
         @functools.wraps(function)

@@ -22,7 +22,7 @@ from minsup_engines.rules.pool import Sides
 
 
 @takes(ComparingOptions)
-def compare(groups: Mapping[Any, Any], options: ComparingOptions) -> pd.DataFrame:
+def compare(groups: Mapping[Any, Any], options: ComparingOptions) -> "pd.DataFrame":  # noqa: UP037
     """Find the rules of each group, count every one in all groups, and test the differences.
 
     A row is a rule that meets the options in at least one group. The clearest difference is first.

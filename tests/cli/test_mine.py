@@ -59,6 +59,9 @@ def test_the_input_is_never_overwritten(shop):
     [
         ("import minsup.cli.main", {"numba", "pandas", "numpy"}),
         ("import minsup; minsup.mine([[1]], 1).to_frame()", {"streamlit", "plotly"}),
+        ("import minsup; minsup.mine([[1]], 1)", {"pandas", "minsup.rules"}),
+        ("import minsup; minsup.compare", {"pandas"}),
+        ("import minsup.bench.outsiders.process", {"numpy"}),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(statement, unwanted):

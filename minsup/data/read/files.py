@@ -7,20 +7,20 @@ from functools import partial
 
 from minsup.data.assembly import noted
 from minsup.data.options import Options, settled
-from minsup.data.read.delimited import read_delimited
-from minsup.data.read.formats.arff import is_arff, read_arff
-from minsup.data.read.formats.books import read_listed
-from minsup.data.read.formats.json import read_json, refuse_json
 from minsup.data.read.formats.numbers import read_ibm, read_numbers
-from minsup.data.read.formats.orange import read_basket
-from minsup.data.read.formats.parquet import read_parquet
-from minsup.data.read.formats.workbook import read_workbook
 from minsup.data.read.sources import is_parquet, is_workbook
 from minsup.data.read.text import HEAD, as_utf8
-from minsup.data.writing import read_written
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
 from minsup.output.text import counted
+lazy from minsup.data.read.delimited import read_delimited
+lazy from minsup.data.read.formats.arff import is_arff, read_arff
+lazy from minsup.data.read.formats.books import read_listed
+lazy from minsup.data.read.formats.json import read_json, refuse_json
+lazy from minsup.data.read.formats.orange import read_basket
+lazy from minsup.data.read.formats.parquet import read_parquet
+lazy from minsup.data.read.formats.workbook import read_workbook
+lazy from minsup.data.writing import read_written
 
 _DIGITS = re.compile(rb"[0-9 \t\r\n]+")
 _R_DATA = re.compile(rb"RD[ABX]\d\n|[BX]\n\0\0\0|A\n[23]\n\d{6}\n")

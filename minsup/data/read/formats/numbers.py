@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from minsup.data.assembly import assemble, noted, relabelled
-from minsup.data.layouts import from_grid
 from minsup.data.options import Options
-from minsup.data.read.cutting import cut
 from minsup.data.read.fimi import NotFimiError, read_fimi
 from minsup.data.read.text import head_lines
 from minsup.model.errors import InputError
 from minsup.model.transactions import Transactions
 from minsup.output.text import counted
+lazy from minsup.data.layouts import from_grid
+lazy from minsup.data.read.cutting import cut
 
 _REMARK = re.compile(rb"\n[ \t]*[@#%][^\n]*")
 _HASHTAGS = re.compile(rb"\s*(?:[@#]\w+[\s,;]*)+")
