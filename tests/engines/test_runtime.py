@@ -249,10 +249,10 @@ def test_python_and_machine_code_give_the_same_bytes(n_rows, n_items, density, t
 
 def test_a_large_result_starts_on_a_huge_page_and_counts_for_as_long_as_a_part_of_it_lives():
     budget = Budget(10**10)
-    array = budget.zeros((300_000, 2), np.int32, RESULT)
-    assert (array.shape, array.ctypes.data % 2**21, array.any()) == ((300_000, 2), 0, False)
+    array = budget.zeros((1_200_000, 2), np.int32, RESULT)
+    assert (array.shape, array.ctypes.data % 2**21, array.any()) == ((1_200_000, 2), 0, False)
     part = array[5:]
     del array
-    assert budget.free == 10**10 - 2_400_000
+    assert budget.free == 10**10 - 9_600_000
     del part
     assert budget.free == 10**10

@@ -3,7 +3,6 @@
 Itemsets with different first items are independent, so each range is searched by itself.
 """
 
-import math
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -132,7 +131,7 @@ def search_ranges[Tools, Value](
     def first_array(dtype: DTypeLike) -> Array:
         return budget.empty(first_bytes // np.dtype(dtype).itemsize + 1, dtype, SEARCH)
 
-    def search_some(most_bytes: float) -> None:
+    def search_some(enough_bytes: int) -> None:
         failed = -1
         while failed >= 0 or ranges.tickets[0] < n_ranges:
             if not hasattr(own, "tools"):
@@ -142,7 +141,8 @@ def search_ranges[Tools, Value](
                 )
             numbers, starts = np.full(n_ranges + 1, -1), np.zeros(n_ranges + 1, np.int64)
             numbers[0], piece = failed, Piece(numbers, starts, own.output)
-            enough = int(min(len(own.output) / 2, most_bytes / own.output.itemsize))
+            is_large = budget.can_round_up(own.output.nbytes)
+            enough = len(own.output) // 2 if is_large else enough_bytes // own.output.itemsize
             n_done, failure = search.run(ranges, own.tools, own.scratch, piece, enough)
             if n_done:
                 output, own.output = _set_aside(own.output, starts[n_done], budget)
@@ -161,7 +161,7 @@ def search_ranges[Tools, Value](
     with job.phase("search"):
         if n_cells < _FEW_CELLS:
             search_some(_FEW_BYTES)
-        job.in_parallel(search_some, [math.inf] * (n_ranges - int(ranges.tickets[0])))
+        job.in_parallel(search_some, [first_bytes // 4] * (n_ranges - int(ranges.tickets[0])))
     return kept
 
 
@@ -185,7 +185,7 @@ def _larger(array: Array, budget: Budget, purpose: str) -> Array:
 
 def _set_aside(output: Array, used: int, budget: Budget) -> tuple[Array, Array]:
     """The part that is used, and an array for further output."""
-    if 2 * used >= len(output) and budget.is_ample:
+    if 2 * used >= len(output) and budget.can_round_up(output.nbytes):
         return output[:used], budget.empty(len(output), output.dtype, RESULT)
     copy = budget.empty(used, output.dtype, RESULT)
     copy.view(np.uint8)[:] = output[:used].view(np.uint8)

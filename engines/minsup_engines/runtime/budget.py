@@ -27,7 +27,6 @@ _GRACE_SECONDS = 0.5
 # Keeping track of a small array takes longer than making it. Small is this share of the limit.
 _NEGLIGIBLE_SHARE, _NEGLIGIBLE_BYTES = 2**-16, (2**10, 2**16)
 _HUGE_PAGE = 2**21
-_AMPLE_BYTES = 2**28
 
 
 def content_of(purpose: str) -> Content:
@@ -82,10 +81,9 @@ class Budget:
     def free(self) -> int:
         return self.memory - self._used
 
-    @property
-    def is_ample(self) -> bool:
-        """Whether the limit is so far off that arrays may be larger than they need be."""
-        return self.free > max(_AMPLE_BYTES, 4 * self._used)
+    def can_round_up(self, size: int) -> bool:
+        """Whether the rest of a huge page is little beside this size, and the limit is far off."""
+        return size >= 4 * _HUGE_PAGE and self.free > 8 * (self._used + size)
 
     def portion(self, memory: int) -> Budget:
         """A smaller budget for an attempt that may fail. It stops when this one does."""
@@ -124,7 +122,7 @@ class Budget:
             return make(shape, dtype)
         with self._lock:
             self.require(size, purpose)
-            if purpose == RESULT and 2 * size >= _HUGE_PAGE and self.is_ample:
+            if purpose == RESULT and self.can_round_up(size):
                 # Fresh memory comes six times as fast in huge pages, if it lies on their borders.
                 whole = make(size - size % -_HUGE_PAGE + _HUGE_PAGE, np.uint8)
                 array = np.ndarray(shape, dtype, whole, -whole.ctypes.data % _HUGE_PAGE)
