@@ -169,7 +169,7 @@ def start_warm_up() -> None:
     """Get the engines ready in the background, once for the server's life."""
 
     def watch() -> None:
-        if _worker.state == "compiling":
+        if _worker.has_missed_cache:
             _compile_the_rest()
 
     def warm_up(task: Task[None]) -> None:

@@ -19,7 +19,7 @@ from minsup.model.limits import format_size
 from minsup.workers.tree import ProcessTree, adopt_orphans
 from minsup_engines.runtime import compile_clock
 
-Kind = Literal["call", "started", "compiling", "compiled", "note", "value", "error"]
+Kind = Literal["call", "started", "compiling", "compiled", "missed", "note", "value", "error"]
 
 # Compiled code that holds the GIL keeps a worker from noticing that its parent has died. It then
 # ends by a timer, this long after its time limit.
@@ -146,4 +146,5 @@ def main() -> None:
     adopt_orphans()
     _server = _Server(sys.argv[1])
     compile_clock.on_change(_server.compiling)
+    compile_clock.on_cache_miss.append(lambda module: _server.send("missed"))
     _server.serve()

@@ -93,6 +93,7 @@ class Worker:
     def __init__(self, log: Path | None = None) -> None:
         self.state = "idle"  # or starting, compiling, running
         self.note = ""  # what the latest call last said through `serve.note`
+        self.has_missed_cache = False  # "compiling" alone may mean loading from the cache
         self._log = log
         self._process: _Process | None = None
         self._end: Callable[[], object] = lambda: None
@@ -177,6 +178,9 @@ class Worker:
             kind, payload = frame
             if kind == "note":
                 self.note = payload.decode()
+                continue
+            if kind == "missed":
+                self.has_missed_cache = True
                 continue
             self.meter.pause()
             if kind in ("value", "error"):

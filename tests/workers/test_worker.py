@@ -9,6 +9,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
@@ -19,10 +20,21 @@ from minsup.workers.line import WaitingLine
 from minsup.workers.serve import WorkerError, write_frame
 from minsup.workers.tree import is_alive
 from minsup.workers.worker import CancelledError, Limits, Worker
+from minsup_engines.common.prepare import count_items
+from minsup_engines.runtime.compiled import always_compile
 from tests.bench import miners
 from tests.support import ROOT
 from tests.workers import programs
 from tests.workers.waiting import wait_until
+
+
+def test_a_worker_tells_compiling_from_loading_what_was_compiled(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    for is_first_start in (True, False):
+        with closing(Worker()) as worker:
+            worker.call(always_compile)
+            worker.call(partial(count_items, np.zeros(3, np.int32), np.zeros(1, np.int64)))
+            assert worker.has_missed_cache == is_first_start
 
 
 def test_a_worker_survives_refusals_and_is_replaced_after_a_crash():
