@@ -31,7 +31,7 @@ def generate(
         float | None, Option(help="quest: mean pattern length. Default: 4.")
     ] = None,
 ) -> None:
-    """Write synthetic data as a FIMI file, gzipped if its name ends in .gz."""
+    """Write synthetic data as a FIMI file, compressed if its name ends in .gz, .bz2 or .xz."""
     guard_output(output)
     shape = given(items=items, length=length, patterns=patterns, pattern_length=pattern_length)
     if shape and model != "quest":
