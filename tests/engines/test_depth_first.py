@@ -187,3 +187,8 @@ def test_weights_of_every_size_are_counted_in_bitsets(heaviest):
     counts = {frozenset(each): weights[distinct[:, each].all(axis=1)].sum() for each in subsets}
     expected = {itemset: count for itemset, count in counts.items() if count}
     assert run(eclat.mine, distinct.repeat(weights, axis=0), 1) == expected
+
+
+@pytest.mark.parametrize("mine", [eclat.mine, fpgrowth.mine])
+def test_nothing_is_found_if_there_are_enough_items_but_no_row_is_long_enough(mine):
+    assert run(mine, np.eye(5, dtype=bool), 1, min_len=3) == {}

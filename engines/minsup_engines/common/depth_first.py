@@ -45,7 +45,8 @@ class Cutoffs(NamedTuple):
 
 def deepest(prepared: Prepared, job: Job) -> int:
     """How many items deep a search may go before it is given up as `TOO_DEEP`."""
-    return min(prepared.longest, _MAX_DEPTH + job.min_len - 1)
+    # It starts from every item, even if no row is long enough to be left.
+    return min(max(prepared.longest, 1), _MAX_DEPTH + job.min_len - 1)
 
 
 class Ranges(NamedTuple):
