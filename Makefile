@@ -29,5 +29,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-%: $(INPUTS) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[$*]'
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ .venv/installed
