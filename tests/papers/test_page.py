@@ -17,8 +17,10 @@ def test_the_page_opens_on_the_recorded_run_and_measures_afresh(server, page):  
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     page.get_by_role("button", name="Read each claim").first.click()
     expect(page.locator("p", has_text="Eight buckets shrink")).to_contain_text("does not hold")
+    settle(page)  # until then, a switch that is being replaced is there twice
 
     control(page, "papers_paper").get_by_text("Vertically sorted Apriori").click()
+    settle(page)
     page.get_by_text("Figure 5", exact=True).click()
     scan, bitmap, *_ = chart_traces(page, "fig5-0")
     assert scan["y"] == [row.seconds for row in recorded["sparse"].series[SCAN]][::-1]
